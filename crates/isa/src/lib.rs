@@ -1,0 +1,22 @@
+//! What the assembler and the emulator agree on: registers, the instruction table, the memory layouts, the program
+//! image with its source map, and diagnostics as data.
+
+mod address;
+mod diagnostic;
+mod dialect;
+mod field;
+mod instruction;
+mod program;
+mod register;
+mod source;
+mod table;
+
+pub use address::Address;
+pub use diagnostic::{Diagnostic, Label, Severity, plural};
+pub use dialect::{Dialect, Layout};
+pub use field::Field;
+pub use instruction::Instruction;
+pub use program::{DataKind, Origin, Program, Section, Segment, Symbol, SymbolId};
+pub use register::{FloatRegister, Register};
+pub use source::{FileId, Location, SourceFile, SourceMap, Span};
+pub use table::{Class, Opcode};
