@@ -12,6 +12,16 @@ pub enum Dialect {
     Mars,
 }
 
+impl Dialect {
+    /// The bytes that stand for `text` in memory. MARS keeps one byte a character, so its dialect uses Latin-1
+    /// wherever that loses nothing. Everything else is UTF-8.
+    pub fn encode_text(self, text: &str) -> Vec<u8> {
+        let latin1 = || text.chars().map(|c| u8::try_from(c).ok()).collect::<Option<Vec<u8>>>();
+        let unambiguous = |bytes: &Vec<u8>| bytes.utf8_chunks().all(|chunk| chunk.valid().is_ascii());
+        (self == Dialect::Mars).then(latin1).flatten().filter(unambiguous).unwrap_or_else(|| text.into())
+    }
+}
+
 impl fmt::Display for Dialect {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {

@@ -1,0 +1,124 @@
+//! A MIPS32 assembler that accepts the union of SPIM's and MARS's languages.
+//!
+//! ```
+//! use mipsmaze_assembler::{Options, assemble_text};
+//!
+//! let assembly = assemble_text("hello.asm", "main: li $v0, 10\n syscall", &Options::default());
+//! let program = assembly.program.expect("it assembles");
+//! assert_eq!(program.word(program.entry), Some(0x3402_000a));
+//! ```
+
+mod directive;
+mod encoding;
+mod expression;
+mod files;
+mod foreign;
+mod image;
+mod lexer;
+mod limits;
+mod literal;
+mod macros;
+mod operand;
+mod pass;
+mod preprocess;
+mod pseudo;
+mod real;
+#[cfg(test)]
+mod reference_page;
+mod report;
+mod suggest;
+mod symbols;
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use mipsmaze_isa::{Diagnostic, Dialect, Layout, Program, SourceMap};
+
+pub use encoding::decode_text;
+pub use files::Files;
+pub use limits::MAX_SOURCE_BYTES;
+pub use suggest::nearest;
+
+use files::Sources;
+use pass::{Outcome, Target};
+
+/// How to assemble.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// `None` means SPIM, unless the source uses something that only MARS accepts.
+    pub dialect: Option<Dialect>,
+    /// `None` means the dialect's own.
+    pub layout: Option<Layout>,
+    /// The label to start at. `None` follows the dialect.
+    pub entry: Option<String>,
+    /// Assembles for a machine that runs the instruction after a branch before branching.
+    pub delayed_branches: bool,
+    /// Assembles for a machine whose loads take effect one instruction late.
+    pub delayed_loads: bool,
+    /// Rejects pseudo-instructions and loose operand forms.
+    pub no_pseudo: bool,
+}
+
+/// The result of assembling.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Assembly {
+    /// The program, or after an error the sources that the diagnostics point into.
+    pub program: Result<Program, SourceMap>,
+    /// Errors and warnings, in source order.
+    pub diagnostics: Vec<Diagnostic>,
+    /// Why the program's dialect was chosen.
+    pub dialect_reason: String,
+}
+
+impl Assembly {
+    /// The files that the diagnostics point into.
+    pub fn sources(&self) -> &SourceMap {
+        self.program.as_ref().map_or_else(|sources| sources, |program| &program.sources)
+    }
+}
+
+/// Assembles the files at `paths` into one program. Labels are private to their file unless `.globl` names them.
+pub fn assemble(paths: &[PathBuf], files: &dyn Files, options: &Options) -> Assembly {
+    let sources = Sources::load(paths, files);
+    if !sources.errors.is_empty() {
+        return Assembly { program: Err(sources.map), diagnostics: sources.errors, dialect_reason: String::new() };
+    }
+
+    // What a program needs is known only once it has been read, so a wrong first guess costs a second pass.
+    let guess = Target::guess(options);
+    let mut outcome = pass::run(&sources, options, guess);
+    let (target, dialect_reason) = Target::choose(options, &outcome.facts, &sources.map);
+    if target != guess {
+        outcome = pass::run(&sources, options, target);
+    }
+
+    let Outcome { program, mut diagnostics, .. } = outcome;
+    let program = match program {
+        Some(mut program) => {
+            program.sources = sources.map;
+            Ok(program)
+        }
+        None => {
+            if let Some(verdict) = foreign::other_language(&sources.map) {
+                diagnostics = vec![verdict];
+            }
+            Err(sources.map)
+        }
+    };
+    Assembly { program, diagnostics, dialect_reason }
+}
+
+/// Assembles one file that is already in memory and includes no others.
+pub fn assemble_text(name: &str, text: impl AsRef<[u8]>, options: &Options) -> Assembly {
+    struct Single<'a>(&'a Path, &'a [u8]);
+
+    impl Files for Single<'_> {
+        fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+            if path == self.0 { Ok(self.1.to_vec()) } else { Err(io::ErrorKind::NotFound.into()) }
+        }
+    }
+
+    assemble(&[name.into()], &Single(Path::new(name), text.as_ref()), options)
+}

@@ -1,0 +1,71 @@
+//! MARS's macros: reading a definition, and substituting a call's arguments into it.
+
+use std::collections::HashSet;
+
+use mipsmaze_isa::{Diagnostic, Span};
+
+use crate::lexer::{Kind, Token, split_labels};
+use crate::report::Fallible;
+
+pub(crate) type Arguments<'a> = Vec<Vec<Token<'a>>>;
+
+pub(crate) struct Macro<'a> {
+    pub(crate) name: Token<'a>,
+    pub(crate) parameters: Vec<&'a str>,
+    pub(crate) body: Vec<Vec<Token<'a>>>,
+    /// Labels that the body defines. Each expansion gets its own.
+    labels: HashSet<&'a str>,
+}
+
+impl<'a> Macro<'a> {
+    /// `header` is what follows `.macro`.
+    pub(crate) fn new(directive: Span, header: &[Token<'a>], body: Vec<Vec<Token<'a>>>) -> Fallible<Macro<'a>> {
+        let malformed = |span, text| {
+            Diagnostic::error("bad-macro", text)
+                .at(span, "")
+                .help("a definition starts like `.macro name(%first, %second)`")
+        };
+        let mut words =
+            header.iter().filter(|token| !matches!(token.kind, Kind::Comma | Kind::Open | Kind::Close | Kind::Colon));
+        let name = *words
+            .next()
+            .filter(|name| name.kind == Kind::Name)
+            .ok_or_else(|| malformed(directive, "this macro has no name"))?;
+        let parameters = words.map(|token| match token.text.starts_with(['%', '$']) {
+            true => Ok(token.text),
+            false => Err(malformed(token.span, "a macro's parameter must start with `%`")),
+        });
+        let parameters = parameters.collect::<Result<_, _>>()?;
+        let labels =
+            body.iter().flat_map(|line| split_labels(line).0.iter().step_by(2).map(|label| label.text)).collect();
+        Ok(Macro { name, parameters, body, labels })
+    }
+
+    /// What a token of the body stands for in the expansion with this number.
+    pub(crate) fn substitute(
+        &self,
+        token: Token<'a>,
+        arguments: &Arguments<'a>,
+        expansion: u32,
+        out: &mut Vec<Token<'a>>,
+    ) {
+        if let Some(index) = self.parameters.iter().position(|&parameter| parameter == token.text) {
+            let first = out.len();
+            out.extend(&arguments[index]);
+            out[first].follows_space = token.follows_space;
+        } else {
+            out.push(if self.labels.contains(token.text) { Token { expansion, ..token } } else { token });
+        }
+    }
+}
+
+/// The ways to read a call's arguments, none of them empty: split at commas, and then also at spaces.
+pub(crate) fn argument_readings<'a>(tokens: &[Token<'a>]) -> [Arguments<'a>; 2] {
+    let inner = match tokens {
+        [open, inner @ .., close] if open.kind == Kind::Open && close.kind == Kind::Close => inner,
+        _ => tokens,
+    };
+    let by_commas = || inner.split(|token| token.kind == Kind::Comma).filter(|argument| !argument.is_empty());
+    let by_spaces = by_commas().flat_map(|argument| argument.chunk_by(|_, next| !next.follows_space));
+    [by_commas().map(<[_]>::to_vec).collect(), by_spaces.map(<[_]>::to_vec).collect()]
+}

@@ -1,0 +1,271 @@
+//! Parses what follows a mnemonic or a directive. Commas are optional everywhere.
+
+use mipsmaze_isa::{Diagnostic, Dialect, FloatRegister, Register, Span};
+
+use crate::expression::{Term, Value};
+use crate::lexer::{Kind, Token};
+use crate::limits::{self, MAX_EXPRESSION_DEPTH};
+use crate::literal;
+use crate::report::{Fallible, Report};
+use crate::suggest::nearest_register;
+use crate::symbols::{Symbols, unknown_register};
+
+#[derive(Clone, Debug)]
+pub(crate) enum Operand {
+    Register(Register),
+    FloatRegister(FloatRegister),
+    Value(Value),
+    /// `offset(base)` or `(base)`.
+    Memory {
+        offset: Option<Value>,
+        base: Register,
+    },
+    /// A literal with a fraction or an exponent, rounded to each precision.
+    Real(f32, f64),
+}
+
+/// An instruction's operands, each with its place and its first token's text.
+#[derive(Default)]
+pub(crate) struct Operands<'a> {
+    pub(crate) values: Vec<Operand>,
+    pub(crate) spans: Vec<Span>,
+    pub(crate) words: Vec<&'a str>,
+}
+
+pub(crate) struct Parser<'p, 'a> {
+    rest: &'p [Token<'a>],
+    previous: Token<'a>,
+    dialect: Dialect,
+    /// Whether a sign may start the next item, as in `.word 5 -3`.
+    in_list: bool,
+    pub(crate) symbols: &'p mut Symbols<'a>,
+    pub(crate) report: &'p mut Report,
+}
+
+impl<'p, 'a> Parser<'p, 'a> {
+    /// Parses `rest`, which follows the token `head`.
+    pub(crate) fn new(
+        head: Token<'a>,
+        rest: &'p [Token<'a>],
+        dialect: Dialect,
+        symbols: &'p mut Symbols<'a>,
+        report: &'p mut Report,
+    ) -> Self {
+        Parser { rest, previous: head, dialect, in_list: false, symbols, report }
+    }
+
+    fn advance(&mut self) -> Option<Token<'a>> {
+        self.previous = *self.rest.split_off_first()?;
+        Some(self.previous)
+    }
+
+    pub(crate) fn eat(&mut self, kind: Kind) -> Option<Token<'a>> {
+        self.rest.first().filter(|token| token.kind == kind)?;
+        self.advance()
+    }
+
+    /// Skips commas, and gives the token that starts the next item.
+    pub(crate) fn next_item(&mut self) -> Option<Token<'a>> {
+        while self.eat(Kind::Comma).is_some() {}
+        self.rest.first().copied()
+    }
+
+    pub(crate) fn expect(&mut self, kind: Kind, what: &str) -> Fallible<Token<'a>> {
+        self.next_item();
+        self.eat(kind).ok_or_else(|| self.unexpected(what))
+    }
+
+    pub(crate) fn expect_end(&mut self) -> Fallible {
+        self.next_item().map_or(Ok(()), |_| Err(self.unexpected("the end of the line")))
+    }
+
+    pub(crate) fn operands(&mut self) -> Fallible<Operands<'a>> {
+        let mut operands = Operands::default();
+        while let Some(first) = self.next_item() {
+            operands.values.push(self.operand(first)?);
+            operands.spans.push(first.span.to(self.previous.span));
+            operands.words.push(first.text);
+        }
+        Ok(operands)
+    }
+
+    fn operand(&mut self, first: Token<'a>) -> Fallible<Operand> {
+        let register = Register::from_name(first.text).map(Operand::Register);
+        if let Some(register) = register.or_else(|| FloatRegister::from_name(first.text).map(Operand::FloatRegister)) {
+            self.advance();
+            return Ok(register);
+        }
+        if self.rest.iter().find(|token| !is_sign(token)).is_some_and(|token| token.kind == Kind::Float) {
+            return self.real().map(|(single, double, _)| Operand::Real(single, double));
+        }
+        let at_base = first.kind == Kind::Open && self.rest.get(1).is_some_and(|token| token.text.starts_with('$'));
+        let offset = if at_base { None } else { Some(self.value()?.0) };
+        // Commas are mere spacing to both peers, so `4, ($sp)` is `4($sp)`.
+        self.next_item();
+        match (self.eat(Kind::Open), offset) {
+            (None, Some(value)) => Ok(Operand::Value(value)),
+            (_, offset) => {
+                let name = self.expect(Kind::Name, "a register")?;
+                let unknown = || unknown_register(name.text, name.span, nearest_register(name.text));
+                let base = Register::from_name(name.text).ok_or_else(unknown)?;
+                self.expect(Kind::Close, "`)`")?;
+                Ok(Operand::Memory { offset, base })
+            }
+        }
+    }
+
+    /// A floating-point number in both precisions, with the token of its digits.
+    pub(crate) fn real(&mut self) -> Fallible<(f32, f64, Token<'a>)> {
+        let negative = self.eat(Kind::Plus).is_none() && self.eat(Kind::Minus).is_some();
+        let first = self.rest.first().copied().ok_or_else(|| self.unexpected("a number"))?;
+        let digits = first.text.trim_end_matches(['f', 'F', 'd', 'D']);
+        let is_decimal = first.kind == Kind::Float
+            || matches!(first.text, "NaN" | "Infinity")
+            || first.kind == Kind::Integer && digits.len() > 9;
+        let (single, double) = match (digits.parse(), digits.parse()) {
+            (Ok(single), Ok(double)) if is_decimal => self.advance().map(|_| (single, double)).unwrap_or_default(),
+            _ => self.list_number().map(|(number, _)| (number as f32, f64::from(number)))?,
+        };
+        Ok(if negative { (-single, -double, first) } else { (single, double, first) })
+    }
+
+    /// One item of a directive's list.
+    pub(crate) fn list_value(&mut self) -> Fallible<(Value, Span)> {
+        self.in_list = true;
+        self.value()
+    }
+
+    pub(crate) fn list_number(&mut self) -> Fallible<(i32, Span)> {
+        let (value, span) = self.list_value()?;
+        Ok((value.required(span)?, span))
+    }
+
+    pub(crate) fn value(&mut self) -> Fallible<(Value, Span)> {
+        let start = self.next_item().unwrap_or(self.previous).span;
+        let mut terms = Vec::new();
+        self.sum(&mut terms, 0)?;
+        Ok((Value::new(&terms, self.symbols)?, start.to(self.previous.span)))
+    }
+
+    fn sum(&mut self, terms: &mut Vec<Term>, depth: usize) -> Fallible {
+        self.product(terms, depth)?;
+        while let Some(&sign) =
+            self.rest.first().filter(|token| is_sign(token) && (depth > 0 || !self.sign_starts_item()))
+        {
+            self.advance();
+            self.warn_of_dash(sign);
+            self.product(terms, depth)?;
+            terms.push(if sign.kind == Kind::Plus { Term::Add } else { Term::Subtract });
+        }
+        Ok(())
+    }
+
+    /// Both peers read `.word 5-3` as two words, and MARS does the same with `.word 2+3`.
+    fn sign_starts_item(&self) -> bool {
+        let [sign, number, ..] = self.rest else { return false };
+        let after_number =
+            self.previous.kind == Kind::Integer && (sign.kind == Kind::Minus || self.dialect == Dialect::Mars);
+        self.in_list && number.kind == Kind::Integer && !number.follows_space && (sign.follows_space || after_number)
+    }
+
+    fn product(&mut self, terms: &mut Vec<Term>, depth: usize) -> Fallible {
+        self.factor(terms, depth)?;
+        while !self.at_c_comment()
+            && let Some(operator) = self.eat(Kind::Star).or_else(|| self.eat(Kind::Slash))
+        {
+            self.factor(terms, depth)?;
+            terms.push(if operator.kind == Kind::Star { Term::Multiply } else { Term::Divide(operator.span) });
+        }
+        Ok(())
+    }
+
+    fn factor(&mut self, terms: &mut Vec<Term>, depth: usize) -> Fallible {
+        let starts_value = |token: &&Token<'_>| match token.kind {
+            Kind::Name => Register::from_name(token.text).is_none(),
+            kind => matches!(kind, Kind::Integer | Kind::Character | Kind::Open | Kind::Plus | Kind::Minus),
+        };
+        let token = *self.rest.first().filter(starts_value).ok_or_else(|| self.unexpected("a number or a label"))?;
+        if depth > MAX_EXPRESSION_DEPTH {
+            return Err(limits::exceeded("the nesting of this expression", MAX_EXPRESSION_DEPTH, token.span).into());
+        }
+        self.advance();
+        match token.kind {
+            Kind::Integer => terms.push(Term::Number(literal::integer(&token, self.dialect, self.report)?)),
+            Kind::Character => terms.push(Term::Number(literal::character(&token, self.report)?)),
+            Kind::Name => terms.push(Term::Name(self.symbols.name(&token), token.span)),
+            Kind::Open => {
+                self.sum(terms, depth + 1)?;
+                self.expect(Kind::Close, "`)`")?;
+            }
+            Kind::Minus => {
+                self.warn_of_dash(token);
+                self.factor(terms, depth + 1)?;
+                terms.push(Term::Negate);
+            }
+            _ => {
+                self.report.only_mars_accepts("a number with a `+` sign", token.span);
+                self.factor(terms, depth + 1)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn warn_of_dash(&mut self, sign: Token<'_>) {
+        if !sign.text.is_ascii() {
+            let warning =
+                Diagnostic::warning("typographic", "this dash works as a minus sign here, but not in SPIM or MARS");
+            self.report.add(warning.at(sign.span, "").help("retype it as a plain hyphen: -"));
+        }
+    }
+
+    fn at_c_comment(&self) -> bool {
+        starts_c_comment(self.rest)
+    }
+
+    pub(crate) fn unexpected(&self, expected: &str) -> Box<Diagnostic> {
+        Box::new(match self.rest {
+            [] => Diagnostic::error("syntax", format!("expected {expected} after `{}`", self.previous.text))
+                .at(self.previous.span, ""),
+            rest => unexpected(rest, expected),
+        })
+    }
+}
+
+fn is_sign(token: &Token<'_>) -> bool {
+    matches!(token.kind, Kind::Plus | Kind::Minus)
+}
+
+fn starts_c_comment(tokens: &[Token<'_>]) -> bool {
+    matches!(tokens, [slash, next, ..] if slash.kind == Kind::Slash && matches!(next.kind, Kind::Slash | Kind::Star))
+}
+
+/// Explains why the first of `tokens`, of which there is at least one, does not belong.
+pub(crate) fn unexpected(tokens: &[Token<'_>], expected: &str) -> Diagnostic {
+    let Token { kind, text, span, .. } = tokens[0];
+    let first = text.chars().next().unwrap_or_default();
+    let (name, message, help) = match kind {
+        Kind::Invalid if "\"“”„".contains(first) => {
+            ("unterminated-string", "this string has no closing quote".into(), "end it with `\"`")
+        }
+        Kind::Invalid if "'‘’".contains(first) => (
+            "bad-character",
+            "single quotes hold exactly one character".into(),
+            "write a character as 'a', and a string as \"text\"",
+        ),
+        Kind::Invalid if !first.is_ascii_graphic() => {
+            let message =
+                format!("the character `{}` (U+{:04X}) is not allowed in code", first.escape_debug(), first as u32);
+            ("stray-character", message, "it may have been pasted from a document; delete it and retype this part")
+        }
+        Kind::Parameter => (
+            "syntax",
+            format!("`{text}` is not a parameter of a macro here"),
+            "parameters are listed on the `.macro` line",
+        ),
+        _ if starts_c_comment(tokens) => {
+            ("syntax", "this is not how a comment starts".into(), "start a comment with `#`")
+        }
+        _ => return Diagnostic::error("syntax", format!("expected {expected}, found `{text}`")).at(span, ""),
+    };
+    Diagnostic::error(name, message).at(span, "").help(help)
+}

@@ -1,0 +1,281 @@
+//! Yields a file's statements with `.include`, `.eqv` and macros worked out.
+
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use mipsmaze_isa::{Diagnostic, FileId, Origin, Span, plural};
+
+use crate::files::Sources;
+use crate::lexer::{Kind, Lexer, Token, span_of, split_labels};
+use crate::limits::{self, MAX_EXPANDED_TOKENS, MAX_LINE_TOKENS, MAX_NESTING};
+use crate::macros::{Arguments, Macro, argument_readings};
+use crate::pseudo;
+use crate::report::{Fallible, Report};
+
+enum Input<'a> {
+    File { id: FileId, lexer: Lexer<'a> },
+    Expansion { definition: Rc<Macro<'a>>, arguments: Arguments<'a>, next_line: usize, number: u32, call: Span },
+}
+
+pub(crate) struct Preprocessor<'a> {
+    sources: &'a Sources,
+    inputs: Vec<Input<'a>>,
+    macros: HashMap<&'a str, Vec<Rc<Macro<'a>>>>,
+    equivalents: HashMap<&'a str, Vec<Token<'a>>>,
+    included: HashSet<FileId>,
+    expansions: u32,
+    expanded_tokens: usize,
+    /// Whether a `;` ended the statement before the current one, and whether one ends the current one.
+    semicolons: [bool; 2],
+}
+
+impl<'a> Preprocessor<'a> {
+    pub(crate) fn new(sources: &'a Sources) -> Preprocessor<'a> {
+        Preprocessor {
+            sources,
+            inputs: Vec::new(),
+            macros: HashMap::new(),
+            equivalents: HashMap::new(),
+            included: HashSet::new(),
+            expansions: 0,
+            expanded_tokens: 0,
+            semicolons: [false; 2],
+        }
+    }
+
+    /// Starts a file that was named on the command line. It sees no other file's macros.
+    pub(crate) fn start(&mut self, id: FileId) {
+        self.macros.clear();
+        self.equivalents.clear();
+        self.inputs = vec![Input::File { id, lexer: Lexer::new(id, self.sources.map.file(id).text()) }];
+    }
+
+    pub(crate) fn macro_names(&self) -> Vec<&'a str> {
+        let mut names: Vec<_> = self.macros.keys().copied().collect();
+        names.sort_unstable();
+        names
+    }
+
+    pub(crate) fn follows_semicolon(&self) -> bool {
+        self.semicolons[0]
+    }
+
+    /// Puts the next statement into `tokens` and its origin into `report`. False at the end of the file.
+    pub(crate) fn next(&mut self, tokens: &mut Vec<Token<'a>>, report: &mut Report) -> bool {
+        while !self.inputs.is_empty() && !report.is_abandoned() {
+            let result = self.read_line(tokens, report).and_then(|more| {
+                if !more {
+                    self.inputs.pop();
+                }
+                self.interpret(tokens, report)
+            });
+            if result.is_err() {
+                tokens.truncate(split_labels(tokens).0.len());
+            }
+            report.record(result);
+            if !tokens.is_empty() {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Reads a statement from the innermost input. False, with no tokens, if that has none left.
+    fn read_line(&mut self, tokens: &mut Vec<Token<'a>>, report: &mut Report) -> Fallible<bool> {
+        tokens.clear();
+        match self.inputs.last_mut() {
+            Some(Input::File { lexer, .. }) => {
+                let mut ending = None;
+                for token in lexer.by_ref() {
+                    if matches!(token.kind, Kind::Newline | Kind::Semicolon) {
+                        ending = Some(token.kind);
+                        break;
+                    }
+                    if tokens.len() == MAX_LINE_TOKENS {
+                        return Err(
+                            limits::exceeded("the number of tokens in a line", MAX_LINE_TOKENS, token.span).into()
+                        );
+                    }
+                    tokens.push(token);
+                }
+                self.semicolons = [self.semicolons[1], ending == Some(Kind::Semicolon)];
+                report.origin = statement_span(tokens).map(|span| Origin::new(span, None));
+                Ok(ending.is_some() || !tokens.is_empty())
+            }
+            Some(Input::Expansion { definition, arguments, next_line, number, call }) => {
+                let Some(line) = definition.body.get(*next_line) else { return Ok(false) };
+                *next_line += 1;
+                report.origin = Some(Origin::new(*call, statement_span(line)));
+                for &token in line {
+                    let before = tokens.len();
+                    definition.substitute(token, arguments, *number, tokens);
+                    charge(&mut self.expanded_tokens, tokens.len() - before, tokens.len(), *call)?;
+                }
+                Ok(true)
+            }
+            None => Ok(false),
+        }
+    }
+
+    /// Carries out a statement that is meant for the preprocessor, leaving only its labels in `tokens`.
+    fn interpret(&mut self, tokens: &mut Vec<Token<'a>>, report: &mut Report) -> Fallible {
+        let labels = split_labels(tokens).0.len();
+        let head = tokens.get(labels).copied();
+        let is_word = |word| head.is_some_and(|head| head.is_word(word));
+        let defined_names = if is_word(".macro") {
+            tokens.len()
+        } else if is_word(".eqv") {
+            labels + 2
+        } else {
+            0
+        };
+        self.replace_equivalents(tokens, defined_names)?;
+
+        let labels = split_labels(tokens).0.len();
+        let [head, rest @ ..] = &tokens[labels..] else { return Ok(()) };
+        if head.is_word(".macro") {
+            report.only_mars_accepts("`.macro`", head.span);
+            self.define_macro(head.span, rest, report)?;
+        } else if head.is_word(".eqv") {
+            report.only_mars_accepts("`.eqv`", head.span);
+            self.define_equivalent(head.span, rest)?;
+        } else if head.is_word(".include") {
+            report.only_mars_accepts("`.include`", head.span);
+            self.include(head.span, rest)?;
+        } else if head.is_word(".end_macro") {
+            return Err(Diagnostic::error("bad-macro", "`.end_macro` without a `.macro`").at(head.span, "").into());
+        } else if !self.call_macro(head, rest, report)? {
+            return Ok(());
+        }
+        tokens.truncate(labels);
+        Ok(())
+    }
+
+    fn replace_equivalents(&mut self, tokens: &mut Vec<Token<'a>>, from: usize) -> Fallible {
+        if self.equivalents.is_empty() || from >= tokens.len() {
+            return Ok(());
+        }
+        for token in tokens.split_off(from) {
+            let Some(body) = self.equivalents.get(token.text) else {
+                tokens.push(token);
+                continue;
+            };
+            charge(&mut self.expanded_tokens, body.len(), tokens.len(), token.span)?;
+            let first = tokens.len();
+            tokens.extend(body.iter().map(|&part| Token { span: token.span, ..part }));
+            tokens[first].follows_space = token.follows_space;
+        }
+        Ok(())
+    }
+
+    fn define_equivalent(&mut self, directive: Span, operands: &[Token<'a>]) -> Fallible {
+        if let [name, rest @ ..] = operands
+            && name.kind == Kind::Name
+            && let Some(start) = rest.iter().position(|token| token.kind != Kind::Comma)
+        {
+            self.equivalents.insert(name.text, rest[start..].to_vec());
+            return Ok(());
+        }
+        let error = Diagnostic::error("bad-directive", "`.eqv` needs a name and what it stands for");
+        Err(error.at(directive, "").help("write it like `.eqv SIZE 10`").into())
+    }
+
+    fn define_macro(&mut self, directive: Span, header: &[Token<'a>], report: &mut Report) -> Fallible {
+        let (mut body, mut line) = (Vec::new(), Vec::new());
+        loop {
+            let more = self.read_line(&mut line, report)?;
+            let (labels, statement) = split_labels(&line);
+            let starts_with = |word| statement.first().is_some_and(|head| head.is_word(word));
+            if !more || starts_with(".macro") {
+                let error = Diagnostic::error("bad-macro", "this macro has no `.end_macro`").at(directive, "");
+                return Err(error.help("end the definition with `.end_macro`").into());
+            }
+            let at_end = starts_with(".end_macro");
+            let kept = if at_end { labels } else { &line };
+            if !kept.is_empty() {
+                body.push(kept.to_vec());
+            }
+            if at_end {
+                break;
+            }
+        }
+        let definition = Macro::new(directive, header, body)?;
+        let overloads = self.macros.entry(definition.name.text).or_default();
+        // As in MARS the first definition stands, so including a file of macros twice does no harm.
+        if overloads.iter().all(|earlier| earlier.parameters.len() != definition.parameters.len()) {
+            overloads.push(Rc::new(definition));
+        }
+        Ok(())
+    }
+
+    /// Starts an expansion if the statement calls a macro.
+    fn call_macro(&mut self, name: &Token<'a>, rest: &[Token<'a>], report: &Report) -> Fallible<bool> {
+        let Some(overloads) = self.macros.get(name.text) else { return Ok(false) };
+        let readings = argument_readings(rest);
+        let given = readings[0].len();
+        let chosen = readings.into_iter().find_map(|arguments| {
+            Some((overloads.iter().find(|overload| overload.parameters.len() == arguments.len())?.clone(), arguments))
+        });
+        let Some((definition, arguments)) = chosen else {
+            if pseudo::is_mnemonic(name.text) {
+                return Ok(false);
+            }
+            let takes = plural(overloads[0].parameters.len(), "argument");
+            let error =
+                Diagnostic::error("bad-macro-call", format!("the macro `{}` takes {takes}, not {given}", name.text));
+            return Err(error.at(name.span, "").at(overloads[0].name.span, "defined here").into());
+        };
+        self.expansions += 1;
+        let call = report.origin.map_or(name.span, |origin| origin.span);
+        self.enter(Input::Expansion { definition, arguments, next_line: 0, number: self.expansions, call }, name.span)?;
+        Ok(true)
+    }
+
+    fn include(&mut self, directive: Span, operands: &[Token<'a>]) -> Fallible {
+        let Some((name, found)) =
+            operands.first().and_then(|name| Some((name, self.sources.includes.get(&name.span)?)))
+        else {
+            return Err(Diagnostic::error("bad-directive", "`.include` needs a file name in quotes")
+                .at(directive, "")
+                .into());
+        };
+        let id = found.clone()?;
+        let file = self.sources.map.file(id);
+        if self.inputs.iter().any(|input| matches!(input, Input::File { id: open, .. } if *open == id)) {
+            let error =
+                Diagnostic::error("include-cycle", format!("{} includes itself", file.name())).at(name.span, "");
+            return Err(error.help("remove one `.include` from the cycle").into());
+        }
+        if !self.included.insert(id) {
+            charge(&mut self.expanded_tokens, file.text().len() / 2 + 1, 0, name.span)?;
+        }
+        self.enter(Input::File { id, lexer: Lexer::new(id, file.text()) }, name.span)
+    }
+
+    fn enter(&mut self, input: Input<'a>, span: Span) -> Fallible {
+        if self.inputs.len() > MAX_NESTING {
+            let error = limits::exceeded("the nesting of macro calls and includes", MAX_NESTING, span);
+            return Err(error.help("a macro cannot call itself; use a routine for recursion").into());
+        }
+        self.inputs.push(input);
+        Ok(())
+    }
+}
+
+/// Counts `tokens` more of expansion, into a line that has `line_length` so far.
+fn charge(total: &mut usize, tokens: usize, line_length: usize, span: Span) -> Fallible {
+    *total += tokens;
+    if *total > MAX_EXPANDED_TOKENS {
+        let limit = format!("{MAX_EXPANDED_TOKENS} tokens");
+        return Err(limits::exceeded("the expansion of macros, `.eqv` and includes", limit, span).into());
+    }
+    if line_length > MAX_LINE_TOKENS {
+        return Err(limits::exceeded("the number of tokens in a line", MAX_LINE_TOKENS, span).into());
+    }
+    Ok(())
+}
+
+/// The statement without its labels, unless it is only labels.
+fn statement_span(tokens: &[Token<'_>]) -> Option<Span> {
+    span_of(split_labels(tokens).1).or_else(|| span_of(tokens))
+}

@@ -1,0 +1,136 @@
+//! Loads, stores and `la`, with addresses that no single instruction can hold.
+
+use mipsmaze_isa::Opcode::{self, *};
+use mipsmaze_isa::{Address, Field, Register};
+
+use super::expander::{AT, Expander, Source, ZERO, bits, build, fits_signed, fits_unsigned};
+use super::table::Family;
+use crate::expression::{Term, Value};
+use crate::image::Patch;
+use crate::operand::{Operand, Operands};
+use crate::real::register_number;
+use crate::report::Fallible;
+
+/// `offset(base)`, where either part may be missing.
+struct Place {
+    offset: Option<Value>,
+    base: Option<Register>,
+}
+
+impl Place {
+    fn value(&self) -> &Value {
+        self.offset.as_ref().unwrap_or(&Value::Number(0))
+    }
+
+    /// The name, if the offset is that and nothing more.
+    fn plain_name(&self) -> Option<crate::symbols::NameId> {
+        match self.value() {
+            Value::Symbolic { expression, .. } => match **expression {
+                [Term::Name(name, _)] => Some(name),
+                _ => None,
+            },
+            Value::Number(_) => None,
+        }
+    }
+}
+
+impl Expander<'_, '_> {
+    pub(super) fn memory_form(&mut self, family: Family, operands: &Operands<'_>) -> Fallible<bool> {
+        let [first, address] = &operands.values[..] else { return Ok(false) };
+        let mut place = match address {
+            Operand::Value(value) => Place { offset: Some(value.clone()), base: None },
+            Operand::Memory { offset, base } => Place { offset: offset.clone(), base: Some(*base) },
+            _ => return Ok(false),
+        };
+        let is_float = matches!(family, Family::Access(opcode) | Family::FloatAccess(opcode) if opcode.fields()[0].is_float_register());
+        let Some(number) = register_number(first, operands.words[0], is_float) else { return Ok(false) };
+        let t = Register::from_bits(number);
+
+        // A load in two parts must not overwrite its own base with the first.
+        if matches!(family, Family::PairAccess(Lw) | Family::UnalignedWord(Lwl, _) | Family::UnalignedLoadHalf(_))
+            && place.base == Some(t)
+        {
+            self.load_address(AT, &place)?;
+            place = Place { offset: None, base: Some(AT) };
+        }
+        // MARS spends two more words on any written offset that it adds to.
+        let long = self.is_mars && place.offset.is_some() && place.base.is_some();
+        match family {
+            Family::LoadAddress => self.load_address(t, &place)?,
+            Family::Access(opcode) => self.access(opcode, number, &place, 0, false)?,
+            Family::FloatAccess(opcode) => self.access(opcode, number, &place, 0, long)?,
+            Family::PairAccess(opcode) if t != Register::RA => {
+                self.access(opcode, number, &place, 0, false)?;
+                self.access(opcode, number + 1, &place, 4, long)?;
+            }
+            Family::UnalignedWord(left, right) => {
+                self.access(left, number, &place, 3, long)?;
+                self.access(right, number, &place, 0, false)?;
+            }
+            Family::UnalignedLoadHalf(high) => {
+                self.access(high, number, &place, 1, long)?;
+                self.access(Lbu, bits(AT), &place, 0, false)?;
+                self.immediate(Sll, t, t, 8)?;
+                self.registers(Or, &[t, t, AT])?;
+            }
+            Family::UnalignedStoreHalf => {
+                self.access(Sb, number, &place, 0, false)?;
+                self.rotate(false, t, t, Source::Value(&Value::Number(8)))?;
+                self.access(Sb, number, &place, 1, long)?;
+                self.rotate(true, t, t, Source::Value(&Value::Number(8)))?;
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    /// The base register and its value, if a label can be reached from there by a 16-bit offset.
+    fn short_reach(&self, place: &Place) -> Option<(Register, Address)> {
+        let (name, layout) = (place.plain_name()?, &self.pass.image.program.layout);
+        if layout.is_compact() {
+            return Some((place.base.unwrap_or(ZERO), Address(0)));
+        }
+        let is_small_extern = self.pass.symbols.as_extern(name).is_some_and(|symbol| symbol.size <= 8);
+        (is_small_extern && !self.is_mars && place.base.is_none() && self.pass.is_single_file)
+            .then_some((Register::GP, layout.global_pointer))
+    }
+
+    /// Loads or stores the register numbered `t`, `extra` bytes past `place`. `long` rules out the one-word form.
+    fn access(&mut self, opcode: Opcode, t: u32, place: &Place, extra: i32, long: bool) -> Fallible {
+        let value = place.value().plus(extra);
+        let from = |base| build(opcode, &[t, bits(base)]);
+        if let Some((base, origin)) = self.short_reach(place) {
+            return self.patched(from(base), Patch::OffsetFrom(origin), &value);
+        }
+        let low = match value {
+            Value::Number(number) if fits_signed(number) && !long => {
+                return self.emit(from(place.base.unwrap_or(ZERO)).with(Field::Memory, number as u32));
+            }
+            Value::Number(number) if self.is_mars && fits_unsigned(number) && !long => {
+                self.immediate(Ori, AT, ZERO, number)?;
+                Value::Number(0)
+            }
+            _ => {
+                self.patched(build(Lui, &[bits(AT)]), Patch::HighForOffset, &value)?;
+                value
+            }
+        };
+        if let Some(base) = place.base {
+            self.registers(Addu, &[AT, AT, base])?;
+        }
+        self.patched(from(AT), Patch::Low, &low)
+    }
+
+    fn load_address(&mut self, d: Register, place: &Place) -> Fallible {
+        if let Some((base, origin)) = self.short_reach(place) {
+            return self.patched(build(Addi, &[bits(d), bits(base)]), Patch::OffsetFrom(origin), place.value());
+        }
+        let Some(base) = place.base else { return self.load(d, place.value()) };
+        match (&place.offset, self.is_mars) {
+            (None, _) | (_, false) => return self.arithmetic(Add, d, base, place.value(), true),
+            (&Some(Value::Number(number)), true) if fits_unsigned(number) => self.immediate(Ori, AT, ZERO, number)?,
+            (Some(value), true) => self.load_both_halves(AT, value)?,
+        }
+        self.registers(Add, &[d, base, AT])
+    }
+}

@@ -1,0 +1,12 @@
+//! Pseudo-instructions and loose operand forms, expanded as the dialect's own assembler expands them.
+
+mod arithmetic;
+mod comparison;
+mod expander;
+mod memory;
+mod table;
+
+pub(crate) use expander::Expander;
+#[cfg(test)]
+pub(crate) use table::PSEUDO;
+pub(crate) use table::{Mnemonic, find, is_mnemonic, is_reserved_in_spim, mnemonics};

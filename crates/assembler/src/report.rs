@@ -1,0 +1,83 @@
+//! Collects one pass's messages, and its evidence about the dialect.
+
+use std::collections::HashSet;
+
+use mipsmaze_isa::{Diagnostic, Origin, Severity, Span};
+
+use crate::limits::MAX_MESSAGES;
+
+pub(crate) type Fallible<T = ()> = Result<T, Box<Diagnostic>>;
+
+/// Something that only MARS accepts, and where it stands.
+pub(crate) type MarsEvidence = (&'static str, Option<Span>);
+
+#[derive(Default)]
+pub(crate) struct Report {
+    /// The statement being assembled.
+    pub(crate) origin: Option<Origin>,
+    pub(crate) mars_evidence: Option<MarsEvidence>,
+    diagnostics: Vec<Diagnostic>,
+    seen: HashSet<(&'static str, Option<Span>)>,
+    errors: usize,
+    omitted: usize,
+    abandoned: bool,
+}
+
+impl Report {
+    pub(crate) fn add(&mut self, mut diagnostic: Diagnostic) {
+        let is_error = diagnostic.severity == Severity::Error;
+        // Past a limit, whatever follows would only repeat the refusal.
+        self.abandoned |= diagnostic.name == "limit";
+        // A faulty macro is faulty at every call.
+        if !self.seen.insert((diagnostic.name, diagnostic.span())) {
+            return;
+        }
+        self.errors += usize::from(is_error);
+        let kept_of_its_kind = if is_error { self.errors - 1 } else { self.diagnostics.len() };
+        if kept_of_its_kind >= MAX_MESSAGES && !self.abandoned {
+            self.omitted += 1;
+            return;
+        }
+        if let Some(Origin { span: call, in_macro: Some(definition), .. }) = self.origin {
+            for (place, text) in [(definition, "in this line of the macro"), (call, "in this macro call")] {
+                let inside = |span: Span| span.file == place.file && (place.start..place.end).contains(&span.start);
+                if !diagnostic.span().is_some_and(inside) {
+                    diagnostic = diagnostic.at(place, text);
+                }
+            }
+        }
+        self.diagnostics.push(diagnostic);
+    }
+
+    pub(crate) fn record(&mut self, result: Fallible) {
+        if let Err(diagnostic) = result {
+            self.add(*diagnostic);
+        }
+    }
+
+    pub(crate) fn only_mars_accepts(&mut self, what: &'static str, span: impl Into<Option<Span>>) {
+        self.mars_evidence.get_or_insert((what, span.into()));
+    }
+
+    pub(crate) fn has_errors(&self) -> bool {
+        self.errors > 0
+    }
+
+    /// Whether further errors are only counted, so that working out their advice would be wasted.
+    pub(crate) fn is_full(&self) -> bool {
+        self.errors >= MAX_MESSAGES
+    }
+
+    pub(crate) fn is_abandoned(&self) -> bool {
+        self.abandoned
+    }
+
+    pub(crate) fn finish(mut self) -> Vec<Diagnostic> {
+        self.diagnostics.sort_by_key(|diagnostic| (diagnostic.span().is_none(), diagnostic.span()));
+        if self.omitted > 0 {
+            let text = format!("{} more messages are not shown; the limit is {MAX_MESSAGES}", self.omitted);
+            self.diagnostics.push(Diagnostic::warning("too-many-messages", text));
+        }
+        self.diagnostics
+    }
+}

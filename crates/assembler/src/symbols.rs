@@ -1,0 +1,190 @@
+//! Names, and the labels and constants that they stand for in each file.
+
+use std::collections::HashMap;
+
+use mipsmaze_isa::{Diagnostic, Span, Symbol, SymbolId};
+
+use crate::expression::Resolved;
+use crate::lexer::Token;
+use crate::report::Fallible;
+use crate::suggest::{did_you_mean, nearest, nearest_register};
+
+/// How many names may be compared in all while looking for near spellings. It keeps huge files linear.
+const SUGGESTION_BUDGET: usize = 500_000;
+
+/// A name as one file, or one macro expansion, sees it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct NameId(u32);
+
+#[derive(Clone, Copy)]
+enum Meaning {
+    Label(SymbolId),
+    Constant(i32, Span),
+}
+
+struct Name<'a> {
+    text: &'a str,
+    file: usize,
+    meaning: Option<Meaning>,
+}
+
+#[derive(Default)]
+pub(crate) struct Symbols<'a> {
+    pub(crate) labels: Vec<Symbol>,
+    names: Vec<Name<'a>>,
+    /// The current file's names, by their text and macro expansion.
+    scope: HashMap<(&'a str, u32), NameId>,
+    file: usize,
+    exports: Vec<NameId>,
+    globals: HashMap<&'a str, SymbolId>,
+    /// Memory from `.extern` and `.comm`, which any real definition replaces.
+    externs: HashMap<&'a str, SymbolId>,
+    comparisons: usize,
+}
+
+impl<'a> Symbols<'a> {
+    pub(crate) fn name(&mut self, token: &Token<'a>) -> NameId {
+        *self.scope.entry((token.text, token.expansion)).or_insert_with(|| {
+            self.names.push(Name { text: token.text, file: self.file, meaning: None });
+            NameId(self.names.len() as u32 - 1)
+        })
+    }
+
+    fn add(&mut self, label: Symbol) -> SymbolId {
+        self.labels.push(label);
+        SymbolId(self.labels.len() as u32 - 1)
+    }
+
+    pub(crate) fn define_label(&mut self, token: &Token<'a>, label: Symbol) -> Fallible<SymbolId> {
+        let name = self.name(token).0 as usize;
+        if let Some(earlier) = self.names[name].meaning {
+            return Err(self.duplicate(token.text, token.span, earlier).into());
+        }
+        let id = self.add(label);
+        self.names[name].meaning = Some(Meaning::Label(id));
+        Ok(id)
+    }
+
+    pub(crate) fn define_constant(&mut self, token: &Token<'a>, value: i32) -> Fallible {
+        let name = self.name(token).0 as usize;
+        if let Some(earlier @ Meaning::Label(_)) = self.names[name].meaning {
+            return Err(self.duplicate(token.text, token.span, earlier).into());
+        }
+        self.names[name].meaning = Some(Meaning::Constant(value, token.span));
+        Ok(())
+    }
+
+    /// Whether this is the first reservation under the name.
+    pub(crate) fn define_extern(&mut self, name: &'a str, label: Symbol) -> bool {
+        let is_new = !self.externs.contains_key(name);
+        if is_new {
+            let id = self.add(label);
+            self.externs.insert(name, id);
+        }
+        is_new
+    }
+
+    pub(crate) fn export(&mut self, token: &Token<'a>) {
+        let name = self.name(token);
+        self.exports.push(name);
+    }
+
+    /// Publishes the file's `.globl` labels, and forgets its other names.
+    pub(crate) fn finish_file(&mut self) -> Vec<Diagnostic> {
+        let mut errors = Vec::new();
+        for export in std::mem::take(&mut self.exports) {
+            let Name { text, meaning: Some(Meaning::Label(id)), .. } = self.names[export.0 as usize] else { continue };
+            let first = *self.globals.entry(text).or_insert(id);
+            if first != id {
+                errors.push(self.duplicate(text, self.label(id).span, Meaning::Label(first)));
+            }
+        }
+        self.scope.clear();
+        self.file += 1;
+        errors
+    }
+
+    pub(crate) fn label(&self, id: SymbolId) -> &Symbol {
+        &self.labels[id.0 as usize]
+    }
+
+    pub(crate) fn global(&self, name: &str) -> Option<&Symbol> {
+        self.globals.get(name).map(|&id| self.label(id))
+    }
+
+    /// The global label of this name, or else the first private one.
+    pub(crate) fn find(&self, name: &str) -> Option<&Symbol> {
+        self.global(name).or_else(|| self.labels.iter().find(|label| label.name == name))
+    }
+
+    /// The `.extern` that a name stands for, as far as the source has been read.
+    pub(crate) fn as_extern(&self, name: NameId) -> Option<&Symbol> {
+        let name = &self.names[name.0 as usize];
+        self.externs.get(name.text).filter(|_| name.meaning.is_none()).map(|&id| self.label(id))
+    }
+
+    /// What the name's own file has defined it as.
+    pub(crate) fn so_far(&self, name: NameId) -> Option<Resolved> {
+        Some(match self.names[name.0 as usize].meaning? {
+            Meaning::Label(id) => self.address_of(id),
+            Meaning::Constant(number, _) => Resolved { number, label: None },
+        })
+    }
+
+    /// What a name stands for once every file has been read.
+    pub(crate) fn resolve(&self, name: NameId) -> Option<Resolved> {
+        let text = self.names[name.0 as usize].text;
+        self.so_far(name)
+            .or_else(|| self.globals.get(text).or_else(|| self.externs.get(text)).map(|&id| self.address_of(id)))
+    }
+
+    fn address_of(&self, id: SymbolId) -> Resolved {
+        Resolved { number: self.label(id).address.0 as i32, label: Some(id) }
+    }
+
+    fn duplicate(&self, name: &str, span: Span, earlier: Meaning) -> Diagnostic {
+        let earlier = match earlier {
+            Meaning::Label(id) => self.label(id).span,
+            Meaning::Constant(_, span) => span,
+        };
+        Diagnostic::error("duplicate-label", format!("`{name}` is defined twice"))
+            .at(span, "defined again here")
+            .at(earlier, "first defined here")
+            .help("rename one of them")
+    }
+
+    pub(crate) fn undefined(&mut self, name: NameId, span: Span) -> Diagnostic {
+        let Name { text, file, .. } = self.names[name.0 as usize];
+        let error = Diagnostic::error("undefined-label", format!("the label `{text}` is not defined")).at(span, "");
+        if self.comparisons > SUGGESTION_BUDGET {
+            return error;
+        }
+        self.comparisons += self.names.len();
+        let defined = || self.names.iter().filter(|other| other.meaning.is_some());
+        let namesake = defined().find(|other| other.text == text);
+        if let Some(&Name { file: other_file, meaning: Some(Meaning::Label(id)), .. }) = namesake {
+            let error = error.at(self.label(id).span, "this one is private");
+            return match other_file == file {
+                true => error.help("a label inside a macro is visible only in that macro"),
+                false => error.help(format!("add `.globl {text}` to the file that defines it")),
+            };
+        }
+        let register = nearest_register(text).filter(|_| text.starts_with('$') || text.len() <= 4);
+        match (register, nearest(text, defined().map(|other| other.text))) {
+            (Some(register), _) if text.starts_with('$') => unknown_register(text, span, Some(register)),
+            (_, Some(label)) => error.help(did_you_mean(label)),
+            (Some(register), None) => error.help(did_you_mean(&register)),
+            (None, None) => error.help(format!("define it by writing `{text}:` before an instruction or data")),
+        }
+    }
+}
+
+pub(crate) fn unknown_register(text: &str, span: Span, nearest: Option<String>) -> Diagnostic {
+    let error = Diagnostic::error("unknown-register", format!("`{text}` is not a register")).at(span, "").note(
+        "the registers are $zero, $at, $v0-$v1, $a0-$a3, $t0-$t9, $s0-$s7, $k0-$k1, $gp, $sp, $fp, $ra and $f0-$f31",
+    );
+    match nearest {
+        Some(register) => error.help(did_you_mean(&register)),
+        None => error,
+    }
+}
