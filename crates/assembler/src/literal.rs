@@ -1,6 +1,6 @@
 //! The values of number, character and string literals.
 
-use mipsmaze_isa::{Diagnostic, Dialect};
+use mipsmaze_isa::{Diagnostic, Dialect, Layout};
 
 use crate::lexer::Token;
 use crate::report::{Fallible, Report};
@@ -28,6 +28,9 @@ pub(crate) fn integer(token: &Token<'_>, dialect: Dialect, report: &mut Report) 
     for digit in digits.chars() {
         let wide = u64::from(value) * u64::from(radix) + u64::from(digit.to_digit(radix).ok_or_else(malformed)?);
         (value, wrapped) = (wide as u32, wrapped || wide >> 32 != 0);
+    }
+    if value & 0xffc0_ffff == 0x1000_0000 && value >= Layout::MARS.heap.0 || (0xffff_0010..=0xffff_0014).contains(&value) {
+        report.only_mars_accepts("this fixed address", token.span);
     }
     if wrapped {
         let warning = Diagnostic::warning("truncated", format!("`{text}` does not fit in 32 bits"));

@@ -1,0 +1,135 @@
+use std::io;
+
+/// Where a program's output goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stream {
+    /// Standard output.
+    Output,
+    /// Standard error, which only syscall 15 reaches.
+    Error,
+}
+
+/// A host's answer to a request for input.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Input {
+    /// Some input, which must not be empty.
+    Bytes(Vec<u8>),
+    /// There will never be more.
+    End,
+    /// There is none at the moment.
+    NotYet,
+}
+
+/// How a program wants a file opened.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct OpenMode {
+    /// For reading.
+    pub read: bool,
+    /// For writing.
+    pub write: bool,
+    /// Making it if it is missing.
+    pub create: bool,
+    /// Failing if it exists.
+    pub exclusive: bool,
+    /// Emptying it.
+    pub truncate: bool,
+    /// Writing at its end.
+    pub append: bool,
+}
+
+/// The world outside the machine. By default it has no files, its clock stands still and its random numbers repeat.
+#[expect(unused_variables, reason = "the names document the methods")]
+pub trait Host {
+    /// Takes the program's output. An error ends the run.
+    fn write(&mut self, stream: Stream, bytes: &[u8]) -> io::Result<()>;
+
+    /// The next line with its newline. Any output so far should be shown first, since it may be a prompt.
+    fn read_line(&mut self) -> Input;
+
+    /// Keys for the memory-mapped keyboard, without waiting for a person to press any.
+    fn poll_keys(&mut self) -> Input {
+        self.read_line()
+    }
+
+    /// Milliseconds since 1970.
+    fn now(&mut self) -> u64 {
+        0
+    }
+
+    /// Lets time pass.
+    fn sleep(&mut self, milliseconds: u32) {}
+
+    /// A seed for a random generator that the program did not seed.
+    fn random_seed(&mut self) -> u64 {
+        0
+    }
+
+    /// Opens a file, and gives a descriptor from 3 up.
+    fn open(&mut self, path: &[u8], mode: OpenMode) -> Option<u32> {
+        None
+    }
+
+    /// Reads up to `length` bytes; none at the end of the file.
+    fn read_file(&mut self, descriptor: u32, length: u32) -> Option<Vec<u8>> {
+        None
+    }
+
+    /// Writes all of `bytes`, and says whether that worked.
+    fn write_file(&mut self, descriptor: u32, bytes: &[u8]) -> bool {
+        false
+    }
+
+    /// Closes a file, and says whether it was open.
+    fn close(&mut self, descriptor: u32) -> bool {
+        false
+    }
+}
+
+/// A host with fixed input, which collects standard output. Sleeping moves its clock and takes no time.
+#[derive(Clone, Debug, Default)]
+pub struct MemoryHost {
+    input: Vec<u8>,
+    consumed: usize,
+    output: Vec<u8>,
+    clock: u64,
+}
+
+impl MemoryHost {
+    /// A host whose standard input is `input`.
+    pub fn new(input: impl Into<Vec<u8>>) -> MemoryHost {
+        MemoryHost { input: input.into(), ..MemoryHost::default() }
+    }
+
+    /// What the program has printed.
+    pub fn output(&self) -> &[u8] {
+        &self.output
+    }
+}
+
+impl Host for MemoryHost {
+    fn write(&mut self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
+        if stream == Stream::Output {
+            self.output.extend(bytes);
+        }
+        Ok(())
+    }
+
+    fn read_line(&mut self) -> Input {
+        let Some(line) = self.input[self.consumed..].split_inclusive(|&byte| byte == b'\n').next() else {
+            return Input::End;
+        };
+        self.consumed += line.len();
+        Input::Bytes(line.into())
+    }
+
+    fn now(&mut self) -> u64 {
+        // A program that waits for the clock in a loop must see it move.
+        self.clock += 1;
+        self.clock
+    }
+
+    fn sleep(&mut self, milliseconds: u32) {
+        self.clock += u64::from(milliseconds);
+    }
+}

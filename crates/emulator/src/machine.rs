@@ -1,0 +1,246 @@
+use std::sync::Arc;
+
+use mipsmaze_isa::{Address, Program, Register};
+
+use crate::code::Code;
+use crate::console::Console;
+use crate::coprocessor::Coprocessors;
+use crate::cpu::{Cpu, Registers, Slot};
+use crate::devices::Devices;
+use crate::fast::{Reason, Run};
+use crate::fault::{Fault, Limit};
+use crate::host::{Host, MemoryHost};
+use crate::memory::Memory;
+use crate::observer::Observer;
+use crate::op::Op;
+use crate::startup;
+use crate::syscall::Generators;
+
+/// How to run a program.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Config {
+    /// The program's arguments, without its own name.
+    pub arguments: Vec<String>,
+    /// The most instructions to run.
+    pub max_steps: u64,
+    /// The most bytes to print or write to files.
+    pub max_output: u64,
+    /// The most bytes of static data, heap and stack together.
+    pub max_memory: u64,
+    /// The most bytes of stack.
+    pub max_stack: u32,
+    /// Reports an unhandled exception and goes on with the next instruction, as SPIM does.
+    pub keep_going: bool,
+    /// Allows running instructions that lie in data memory, as MARS's `smc` does.
+    pub execute_data: bool,
+}
+
+impl Default for Config {
+    fn default() -> Config {
+        Config {
+            arguments: Vec::new(),
+            max_steps: 20_000_000_000,
+            max_output: 64 << 20,
+            max_memory: 256 << 20,
+            max_stack: 8 << 20,
+            keep_going: false,
+            execute_data: false,
+        }
+    }
+}
+
+/// How a run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum End {
+    /// The program finished, with this status.
+    Exited(u8),
+    /// It did something impossible.
+    Fault(Fault),
+    /// It was stopped at a limit.
+    Limit(Limit),
+    /// The host could not take its output.
+    OutputFailed,
+}
+
+/// Why [`Machine::run`] returned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stop {
+    /// The run is over. Running again gives the same answer.
+    Ended(End),
+    /// The instructions that were asked for have run.
+    BudgetSpent,
+    /// The observer asked for a pause.
+    Paused,
+    /// The next instruction has a breakpoint. Running again runs it.
+    Breakpoint,
+    /// The next instruction reads input, and the host has none yet.
+    NeedsInput,
+    /// An instruction faulted and was skipped, because of [`Config::keep_going`].
+    Skipped(Fault),
+}
+
+/// Everything that changes during a run, apart from registers and memory.
+#[derive(Clone)]
+pub(crate) struct State {
+    pub(crate) pc: Address,
+    /// The instruction to blame if `pc` turns out to hold none.
+    pub(crate) last_jump: Address,
+    pub(crate) steps: u64,
+    pub(crate) end: Option<End>,
+    /// A taken branch whose delay slot is next, and its target.
+    pub(crate) delayed_branch: Option<(Op, Address)>,
+    /// Values that the last instruction loaded, which the next must not see yet.
+    pub(crate) delayed_load: Option<[(Slot, u32); 2]>,
+    pub(crate) coprocessors: Coprocessors,
+    pub(crate) devices: Devices,
+    pub(crate) console: Console,
+    pub(crate) generators: Generators,
+}
+
+/// A program that is loaded and can be run.
+#[derive(Clone)]
+pub struct Machine {
+    pub(crate) program: Arc<Program>,
+    pub(crate) config: Config,
+    pub(crate) cpu: Cpu,
+    pub(crate) code: Code,
+    pub(crate) state: State,
+}
+
+impl Machine {
+    /// Loads a program and sets up its registers and arguments.
+    pub fn new(program: impl Into<Arc<Program>>, config: Config) -> Machine {
+        let program: Arc<Program> = program.into();
+        let memory = Memory::new(&program, config.max_memory, config.max_stack);
+        let code = Code::new(&program, &memory);
+        let mut cpu = Cpu { registers: Registers([0; 256]), memory };
+        let fits =
+            cpu.memory.spare_bytes().is_some() && startup::prepare(&mut cpu, &program, &config.arguments).is_ok();
+        let state = State {
+            pc: program.entry,
+            last_jump: program.entry,
+            steps: 0,
+            end: (!fits).then_some(End::Limit(Limit::Memory)),
+            delayed_branch: None,
+            delayed_load: None,
+            coprocessors: Coprocessors::new(program.dialect),
+            devices: Devices::new(program.dialect),
+            console: Console::new(program.dialect, config.max_output),
+            generators: Generators::default(),
+        };
+        Machine { program, config, cpu, code, state }
+    }
+
+    /// Runs at most `budget` instructions.
+    pub fn run(&mut self, host: &mut dyn Host, budget: u64) -> Stop {
+        self.run_observed(host, &mut (), budget)
+    }
+
+    /// Runs until the program ends, which it does at the latest at its step limit.
+    pub fn run_to_end(&mut self, host: &mut MemoryHost) -> End {
+        loop {
+            if let Stop::Ended(end) = self.run(host, u64::MAX) {
+                return end;
+            }
+        }
+    }
+
+    /// Runs at most `budget` instructions in front of an observer.
+    pub fn run_observed<O: Observer>(&mut self, host: &mut dyn Host, observer: &mut O, budget: u64) -> Stop {
+        let (start, goal) = (self.state.steps, self.state.steps.saturating_add(budget));
+        let is_pipelined = self.program.delayed_branches || self.program.delayed_loads;
+        loop {
+            if let Some(stop) = self.between_instructions(host) {
+                return stop;
+            }
+            if self.state.steps > start && self.code.breakpoints.contains(&self.state.pc) {
+                return Stop::Breakpoint;
+            }
+            if self.state.steps == goal {
+                return Stop::BudgetSpent;
+            }
+            let mut seen = None;
+            if !is_pipelined {
+                let state = &mut self.state;
+                let room = goal.min(self.config.max_steps).min(state.devices.next_tick) - state.steps;
+                let mut run = Run::new(&self.code, self.program.layout.text, observer, state.pc, state.last_jump);
+                let ran = run.go(&mut self.cpu, room);
+                (state.pc, state.last_jump, state.steps) = (run.pc, run.last_jump, state.steps + ran);
+                match run.reason {
+                    Reason::Retry { pause } => seen = Some(pause),
+                    Reason::Pause => return self.between_instructions(host).unwrap_or(Stop::Paused),
+                    Reason::Careful if ran == 0 => {}
+                    Reason::Careful | Reason::Done => continue,
+                }
+            }
+            match self.step(host, observer, seen) {
+                Some(Stop::Paused) => return self.between_instructions(host).unwrap_or(Stop::Paused),
+                Some(stop) => return stop,
+                None => {}
+            }
+        }
+    }
+
+    /// The program.
+    pub fn program(&self) -> &Arc<Program> {
+        &self.program
+    }
+
+    /// The settings that the machine was made with.
+    pub fn config(&self) -> &Config {
+        &self.config
+    }
+
+    /// The registers and memory.
+    pub fn cpu(&self) -> &Cpu {
+        &self.cpu
+    }
+
+    /// The next instruction. Once the run has ended, the instruction that ended it.
+    pub fn pc(&self) -> Address {
+        self.state.pc
+    }
+
+    /// How many instructions have run, one that faulted included.
+    pub fn steps(&self) -> u64 {
+        self.state.steps
+    }
+
+    /// How the run ended, if it has.
+    pub fn end(&self) -> Option<End> {
+        self.state.end
+    }
+
+    /// Makes `address` the next instruction.
+    pub fn set_pc(&mut self, address: Address) {
+        (self.state.pc, self.state.delayed_branch) = (address, None);
+    }
+
+    /// Sets a register. `$zero` stays zero.
+    pub fn set(&mut self, slot: impl Into<Slot>, value: u32) {
+        self.cpu.registers[slot] = value;
+        self.cpu.registers[Register::ZERO] = 0;
+    }
+
+    /// Writes to memory. False if the program could not have written all of it either.
+    pub fn write(&mut self, address: Address, bytes: &[u8]) -> bool {
+        self.bus(&mut MemoryHost::new("")).1.write_bytes(address, bytes).is_ok()
+    }
+
+    /// Replaces the addresses at which a run stops with [`Stop::Breakpoint`].
+    pub fn set_breakpoints(&mut self, addresses: impl IntoIterator<Item = Address>) {
+        let old = std::mem::replace(&mut self.code.breakpoints, addresses.into_iter().collect());
+        for address in &old ^ &self.code.breakpoints {
+            self.code.refresh(address, &self.program, &self.cpu.memory);
+        }
+    }
+
+    /// Makes sure that [`Observer::went_on`] hears of the instruction at `address`, which then runs more slowly.
+    pub fn follow(&mut self, address: Address) {
+        self.code.careful.insert(address);
+        self.code.refresh(address, &self.program, &self.cpu.memory);
+    }
+}

@@ -1,0 +1,48 @@
+use mipsmaze_isa::{Address, Opcode};
+
+use crate::cpu::{Cpu, Slot};
+use crate::op::Op;
+
+/// Something that a system call did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Effect {
+    /// It wrote a register.
+    Register(Slot),
+    /// It wrote this many bytes from this address.
+    Memory(Address, u32),
+    /// It added this many bytes at this address to the heap, and put the address in `$v0`.
+    Allocation(Address, u32),
+}
+
+/// Watches a run without changing it. A hook that returns `true` pauses the machine once the instruction is done.
+///
+/// The hooks are compiled into each instruction's own code with a constant `opcode`, so they should be inlined.
+#[expect(unused_variables, reason = "the names document the hooks")]
+pub trait Observer {
+    /// An instruction is about to run. It may yet fault.
+    #[inline(always)]
+    fn before(&mut self, opcode: Opcode, op: &Op, cpu: &Cpu) -> bool {
+        false
+    }
+
+    /// A call, or a jump through a register, has taken effect, after its delay slot if it has one.
+    #[inline(always)]
+    fn transferred(&mut self, opcode: Opcode, op: &Op, target: Address, cpu: &Cpu) -> bool {
+        false
+    }
+
+    /// Control went from one instruction to the next without a jump. This is reported at least for the addresses
+    /// given to [`Machine::follow`](crate::Machine::follow).
+    fn went_on(&mut self, from: Address, to: Address, cpu: &Cpu) -> bool {
+        false
+    }
+
+    /// The system call at `address` did something.
+    fn syscall_did(&mut self, address: Address, effect: Effect, cpu: &Cpu) -> bool {
+        false
+    }
+}
+
+/// No observer.
+impl Observer for () {}

@@ -1,0 +1,124 @@
+//! Instructions in the form that the interpreter runs.
+
+use mipsmaze_isa::{Address, Class, Dialect, Field, FloatRegister, Instruction, Opcode, Program, Register};
+
+use crate::cpu::Slot;
+
+/// The handler that leaves an instruction to the careful path.
+pub(crate) const CAREFUL: u8 = u8::MAX;
+
+/// A predecoded instruction.
+#[derive(Clone, Copy, Debug)]
+pub struct Op {
+    /// Which function of the fast path runs it.
+    pub(crate) handler: u8,
+    pub(crate) opcode: Opcode,
+    pub(crate) d: Slot,
+    pub(crate) s: Slot,
+    pub(crate) t: Slot,
+    /// A second number: a condition flag's, or a bit field's size.
+    pub(crate) extra: u8,
+    /// The number, offset or shift. For a label, its distance in words from the bottom of the text segment.
+    pub(crate) immediate: u32,
+    pub(crate) address: Address,
+}
+
+const _: () = assert!(size_of::<Op>() == 16 && Opcode::ALL.len() < CAREFUL as usize);
+
+impl Op {
+    /// Fills a place that holds no instruction.
+    pub(crate) fn gap(address: Address) -> Op {
+        let zero = Slot::of(Register::ZERO);
+        Op {
+            handler: CAREFUL,
+            opcode: Opcode::Break,
+            d: Slot::DISCARD,
+            s: zero,
+            t: zero,
+            extra: 0,
+            immediate: 0,
+            address,
+        }
+    }
+
+    pub(crate) fn new(instruction: Instruction, address: Address, program: &Program) -> Op {
+        let opcode = instruction.opcode();
+        let mut op = Op { handler: opcode as u8, opcode, ..Op::gap(address) };
+        let mut registers = [op.s; 3];
+        let mut places = registers.iter_mut();
+        for &field in opcode.fields() {
+            let value = instruction.get(field);
+            let slot = match field {
+                _ if field.is_register() => Slot::of(Register::from_bits(value)),
+                _ if field.is_float_register() => Slot::of_float(FloatRegister::from_bits(value)),
+                Field::Memory => {
+                    op.immediate = value;
+                    Slot::of(Register::from_bits(instruction.get(Field::Rs)))
+                }
+                Field::TestedFlag => {
+                    op.extra = value as u8;
+                    Slot::FLAGS
+                }
+                Field::SetFlag | Field::ExtractSize | Field::InsertSize => {
+                    op.extra = value as u8;
+                    continue;
+                }
+                _ => {
+                    op.immediate = instruction
+                        .target(address)
+                        .map_or(value, |target| target.offset_from(program.layout.text) >> 2);
+                    continue;
+                }
+            };
+            if let Some(place) = places.next() {
+                *place = slot;
+            }
+        }
+        let [first, second, third] = registers;
+        (op.d, op.s, op.t) = match (opcode, opcode.class()) {
+            (Opcode::Mfhi, _) => (first, Slot::HI, third),
+            (Opcode::Mflo, _) => (first, Slot::LO, third),
+            (Opcode::Mthi, _) => (Slot::HI, first, third),
+            // SPIM's `sc` leaves its register alone, and SPIM's own tests rely on that.
+            (Opcode::Sc, _) if program.dialect != Dialect::Spim => (first, second, first),
+            (Opcode::Jalr, _) | (_, Class::Compute | Class::MoveIf | Class::Load(_)) => (first, second, third),
+            (_, Class::MoveTo) => (second, first, third),
+            (_, Class::Store(_)) => (Slot::DISCARD, second, first),
+            (_, Class::Accumulate) => (Slot::LO, first, second),
+            (_, Class::Compare) => (Slot::FLAGS, first, second),
+            (_, Class::Call) => (Slot::of(Register::RA), first, second),
+            _ => (Slot::DISCARD, first, second),
+        };
+        if op.d == Slot::of(Register::ZERO) {
+            op.d = Slot::DISCARD;
+        }
+        if opcode.class() == Class::Compare {
+            op.immediate = instruction.encode();
+        }
+        op
+    }
+
+    /// Where the instruction stands.
+    #[inline(always)]
+    pub fn address(&self) -> Address {
+        self.address
+    }
+
+    /// The register that it writes, or [`Slot::DISCARD`]. Multiplication and division name LO and also write HI.
+    #[inline(always)]
+    pub fn destination(&self) -> Slot {
+        self.d
+    }
+
+    /// The registers that it reads, with `$zero` for none. For memory, the base and then what is stored.
+    #[inline(always)]
+    pub fn sources(&self) -> [Slot; 2] {
+        [self.s, self.t]
+    }
+
+    /// Its number, or its offset from the base.
+    #[inline(always)]
+    pub fn immediate(&self) -> u32 {
+        self.immediate
+    }
+}

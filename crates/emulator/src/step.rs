@@ -1,0 +1,233 @@
+//! The careful path: one instruction at a time, with system calls, exceptions, interrupts and delay slots.
+
+use mipsmaze_isa::{Address, Class, Instruction, Opcode, Register};
+
+use crate::bus::Failure;
+use crate::code;
+use crate::execute::{Flow, Raised, execute};
+use crate::fast::reports_transfer;
+use crate::fault::{Fault, FaultKind, Limit};
+use crate::host::Host;
+use crate::machine::{End, Machine, Stop};
+use crate::observer::Observer;
+use crate::op::Op;
+use crate::syscall::{self, Syscall};
+
+impl Machine {
+    /// Settles whatever happens before the next instruction: the end of the run, a limit, an interrupt. Doing so twice
+    /// is the same as doing so once, so the state after any number of steps does not depend on where a run paused.
+    pub(crate) fn between_instructions(&mut self, host: &mut dyn Host) -> Option<Stop> {
+        if let Some(end) = self.state.end {
+            return Some(Stop::Ended(end));
+        }
+        if !self.is_code(self.state.pc)
+            && let Some(stop) = self.left_the_code(host)
+        {
+            return Some(stop);
+        }
+        if self.state.steps >= self.config.max_steps {
+            return Some(self.finish(End::Limit(Limit::Steps), host));
+        }
+        if self.state.steps >= self.state.devices.next_tick
+            && let Err(Failure::Limit(limit)) = self.state.tick(host)
+        {
+            return Some(self.finish(End::Limit(limit), host));
+        }
+        if self.state.coprocessors.wants_interrupt() && self.state.delayed_branch.is_none() && self.has_handler() {
+            self.enter_handler(0, self.state.pc, None);
+        }
+        None
+    }
+
+    fn is_code(&self, address: Address) -> bool {
+        let is_runnable_data =
+            || self.config.execute_data && address >= self.program.layout.data && self.cpu.word(address).is_some();
+        self.code.get(address).is_some()
+            || address.0.is_multiple_of(4) && (self.program.origin(address).is_some() || is_runnable_data())
+    }
+
+    /// Returning from `main` and running off the end of the text both end a program. Anything else is a bad jump.
+    fn left_the_code(&mut self, host: &mut dyn Host) -> Option<Stop> {
+        let (target, jump) = (self.state.pc, self.state.last_jump);
+        let jumped_through = |register: Register| {
+            self.code.get(jump).is_some_and(|op| {
+                op.opcode == Opcode::Jr && op.s == register.into() && self.cpu.get(register) == target.0
+            })
+        };
+        // MARS's exit address is 0, and a jump through any other register that holds 0 is a mistake.
+        if target == self.program.layout.exit && (target != Address(0) || jumped_through(Register::RA)) {
+            self.state.pc = jump;
+        } else if target.0.is_multiple_of(4) && self.program.origin(target - 4).is_some() {
+            self.state.pc = target - 4;
+        } else if self.state.steps > 0 {
+            self.state.pc = jump;
+            return self.raise(FaultKind::BadJump { target }, host);
+        }
+        Some(self.finish(End::Exited(0), host))
+    }
+
+    fn finish(&mut self, end: End, host: &mut dyn Host) -> Stop {
+        let end =
+            if matches!(self.state.console.flush(host), Err(Failure::OutputFailed)) { End::OutputFailed } else { end };
+        self.state.end = Some(end);
+        Stop::Ended(end)
+    }
+
+    fn fetch(&self) -> Result<Op, FaultKind> {
+        let pc = self.state.pc;
+        self.code.get(pc).map(Ok).unwrap_or_else(|| {
+            let word = self.cpu.word(pc).unwrap_or_default();
+            let invalid = || {
+                if Instruction::decode(word).is_some() {
+                    FaultKind::OddRegister
+                } else {
+                    FaultKind::NoInstruction { word }
+                }
+            };
+            code::decode(word, pc, &self.program).ok_or_else(invalid)
+        })
+    }
+
+    /// Runs one instruction. `seen` says that the observer has seen it already, and whether it asked for a pause.
+    pub(crate) fn step<O: Observer>(
+        &mut self,
+        host: &mut dyn Host,
+        observer: &mut O,
+        seen: Option<bool>,
+    ) -> Option<Stop> {
+        let op = match self.fetch() {
+            Ok(op) => op,
+            Err(kind) => {
+                self.state.steps += 1;
+                return self.raise(kind, host);
+            }
+        };
+        if op.opcode == Opcode::Syscall {
+            let (registers, mut bus) = self.bus(host);
+            if !syscall::await_input(registers, &mut bus) {
+                return Some(Stop::NeedsInput);
+            }
+        }
+        let mut pause = seen.unwrap_or_else(|| observer.before(op.opcode, &op, &self.cpu));
+        let result = self.execute_with_delayed_load(&op, host).and_then(|flow| match flow {
+            Flow::System => self.system_instruction(&op, host, observer, &mut pause),
+            flow => Ok(flow),
+        });
+        self.state.steps += 1;
+        let kind = match result {
+            Ok(_) if self.state.end.is_some() => return self.state.end.map(|end| self.finish(end, host)),
+            Ok(flow) => return (self.advance(op, flow, observer) || pause).then_some(Stop::Paused),
+            Err(Failure::Limit(limit)) => return Some(self.finish(End::Limit(limit), host)),
+            Err(Failure::OutputFailed) => return Some(self.finish(End::OutputFailed, host)),
+            Err(Failure::Fault(kind)) => kind,
+            Err(Failure::Raised(Raised::Trap)) => FaultKind::Trap,
+            Err(Failure::Raised(Raised::Break)) => FaultKind::Break,
+            Err(Failure::Raised(Raised::Overflow)) => FaultKind::Overflow {
+                left: self.cpu.get(op.s) as i32,
+                right: if op.opcode == Opcode::Addi { op.immediate } else { self.cpu.get(op.t) } as i32,
+                subtracts: op.opcode == Opcode::Sub,
+            },
+        };
+        if self.config.keep_going && !self.has_handler() && matches!(kind, FaultKind::Unaligned { store: false, .. }) {
+            self.cpu.registers[op.d] = 0;
+        }
+        self.raise(kind, host).or(pause.then_some(Stop::Paused))
+    }
+
+    fn execute_with_delayed_load(&mut self, op: &Op, host: &mut dyn Host) -> Result<Flow, Failure> {
+        let (registers, mut bus) = self.bus(host);
+        if !bus.program.delayed_loads {
+            return execute(op.opcode, op, registers, &mut bus);
+        }
+        let mut arriving = bus.state.delayed_load.take();
+        let mut commit = |registers: &mut crate::cpu::Registers| {
+            arriving.take().into_iter().flatten().for_each(|(slot, value)| registers[slot] = value)
+        };
+        // The two halves of an unaligned load are made to follow each other.
+        if matches!(op.opcode, Opcode::Lwl | Opcode::Lwr) {
+            commit(registers);
+        }
+        let written = [op.d, if op.opcode == Opcode::Ldc1 { op.d.partner() } else { op.d }];
+        let before = written.map(|slot| (slot, registers[slot]));
+        let result = execute(op.opcode, op, registers, &mut bus);
+        if result.is_ok() && matches!(op.opcode.class(), Class::Load(_)) {
+            bus.state.delayed_load = Some(written.map(|slot| (slot, registers[slot])));
+            before.into_iter().for_each(|(slot, value)| registers[slot] = value);
+        }
+        commit(registers);
+        result
+    }
+
+    fn system_instruction<O: Observer>(
+        &mut self,
+        op: &Op,
+        host: &mut dyn Host,
+        observer: &mut O,
+        pause: &mut bool,
+    ) -> Result<Flow, Failure> {
+        if op.opcode != Opcode::Syscall {
+            let flow = self.state.coprocessors.execute(op, &mut self.cpu.registers, self.state.steps);
+            self.state.schedule_tick();
+            return Ok(flow);
+        }
+        let (registers, bus) = self.bus(host);
+        let mut syscall = Syscall { registers, bus, effects: Vec::new() };
+        let result = syscall.perform();
+        for effect in syscall.effects {
+            *pause |= observer.syscall_did(op.address, effect, &self.cpu);
+        }
+        result.map(|()| Flow::Next)
+    }
+
+    /// Moves `pc` on after `op`, and says whether the observer asks for a pause.
+    fn advance<O: Observer>(&mut self, op: Op, flow: Flow, observer: &mut O) -> bool {
+        let own_jump = match flow {
+            Flow::Label => Some((op, self.program.layout.text + (op.immediate << 2))),
+            Flow::Register(target) => Some((op, target)),
+            _ => None,
+        };
+        // As in SPIM, a jump in a delay slot gives way to the jump that owns the slot.
+        let jump = match self.state.delayed_branch.take() {
+            None if self.program.delayed_branches && op.opcode != Opcode::Eret && own_jump.is_some() => {
+                (self.state.pc, self.state.delayed_branch) = (op.address + 4, own_jump);
+                // Code may end with a jump, in which case its slot is empty.
+                if self.is_code(self.state.pc) {
+                    return false;
+                }
+                self.state.delayed_branch.take()
+            }
+            earlier => earlier.or(own_jump),
+        };
+        let Some((jump, target)) = jump else {
+            self.state.pc = op.address + if flow == Flow::Skip { 8 } else { 4 };
+            return observer.went_on(op.address, self.state.pc, &self.cpu);
+        };
+        (self.state.pc, self.state.last_jump) = (target, jump.address);
+        reports_transfer(jump.opcode) && observer.transferred(jump.opcode, &jump, target, &self.cpu)
+    }
+
+    fn has_handler(&self) -> bool {
+        self.program.origin(self.program.layout.handler()).is_some()
+    }
+
+    fn enter_handler(&mut self, code: u32, resume_at: Address, bad_address: Option<Address>) {
+        self.state.coprocessors.enter_exception(code, resume_at, bad_address);
+        self.set_pc(self.program.layout.handler());
+    }
+
+    /// Gives the exception of the instruction at `pc` to the program's handler, or skips it, or ends the run.
+    fn raise(&mut self, kind: FaultKind, host: &mut dyn Host) -> Option<Stop> {
+        let fault = Fault::new(kind, self.state.pc);
+        match kind.exception_code(self.program.dialect) {
+            Some(code) if self.has_handler() && !self.state.coprocessors.is_in_exception() => {
+                self.enter_handler(code, self.state.pc, kind.bad_address());
+                None
+            }
+            Some(_) if self.config.keep_going => {
+                self.state.pc = self.state.delayed_branch.take().map_or(self.state.pc + 4, |(_, target)| target);
+                Some(Stop::Skipped(fault))
+            }
+            _ => Some(self.finish(End::Fault(fault), host)),
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! Opening, reading, writing and closing files. Descriptors 0 to 2 are the console.
+
+use mipsmaze_isa::Address;
+
+use super::{A0, A1, A2, Outcome, Syscall, V0, blame_argument};
+use crate::bus::Failure;
+use crate::fault::Limit;
+use crate::host::{OpenMode, Stream};
+
+const FAILED: u32 = -1i32 as u32;
+
+/// MARS has three modes of its own.
+fn mars_mode(flags: u32) -> Option<OpenMode> {
+    let write = flags != 0;
+    matches!(flags, 0 | 1 | 9).then_some(OpenMode {
+        read: !write,
+        write,
+        create: write,
+        exclusive: false,
+        truncate: flags == 1,
+        append: flags == 9,
+    })
+}
+
+/// SPIM passes the flags to its host. These are Linux's, so that a program does the same everywhere.
+fn spim_mode(flags: u32) -> Option<OpenMode> {
+    let has = |bit| flags & bit != 0;
+    let mode = OpenMode {
+        read: flags & 3 != 1,
+        write: has(3),
+        create: has(64),
+        exclusive: has(128),
+        truncate: has(512),
+        append: has(1024),
+    };
+    (flags & 3 != 3).then_some(mode)
+}
+
+impl Syscall<'_> {
+    pub(super) fn open(&mut self) -> Outcome {
+        let (path, flags) = (self.string(A0)?, self.registers[A1]);
+        let mode = if self.is_mars() { mars_mode(flags) } else { spim_mode(flags) };
+        let descriptor = mode.and_then(|mode| self.bus.host.open(&path, mode));
+        self.set(V0, descriptor.unwrap_or(FAILED))
+    }
+
+    pub(super) fn read_file(&mut self) -> Outcome {
+        let bytes = match (self.registers[A0], self.registers[A2]) {
+            (_, length) if (length as i32) < 0 => None,
+            (0, length) => Some(self.bus.state.console.read(length as usize)?.unwrap_or_default()),
+            (descriptor, length) => self.bus.host.read_file(descriptor, length),
+        };
+        if let Some(bytes) = &bytes {
+            self.store(A1, bytes)?;
+        }
+        self.set(V0, bytes.map_or(FAILED, |bytes| bytes.len() as u32))
+    }
+
+    pub(super) fn write_file(&mut self) -> Outcome {
+        let length = self.registers[A2];
+        if (length as i32) < 0 {
+            return self.set(V0, FAILED);
+        }
+        let bytes = self.bus.read_bytes(Address(self.registers[A1]), length).map_err(blame_argument)?;
+        let (console, host) = (&mut self.bus.state.console, &mut *self.bus.host);
+        let written = match self.registers[A0] {
+            1 => console.write(Stream::Output, &bytes, host).map(|()| true)?,
+            2 => console.write(Stream::Error, &bytes, host).map(|()| true)?,
+            _ if console.allow(bytes.len()) < bytes.len() => return Err(Failure::Limit(Limit::Output)),
+            descriptor => host.write_file(descriptor, &bytes),
+        };
+        self.set(V0, if written { length } else { FAILED })
+    }
+
+    pub(super) fn close(&mut self) -> Outcome {
+        let descriptor = self.registers[A0];
+        let closed = descriptor < 3 || self.bus.host.close(descriptor);
+        if self.is_mars() { Ok(()) } else { self.set(V0, if closed { 0 } else { FAILED }) }
+    }
+}
