@@ -1,0 +1,8 @@
+//! Mazes, with no knowledge of MIPS: the `#` grid, and the CS 200 algorithm that the assembly must agree with.
+
+pub mod cs200;
+mod grid;
+mod text;
+
+pub use grid::{Grid, Point, Size, SizeError};
+pub use text::TextError;
