@@ -29,7 +29,9 @@ pub(crate) fn integer(token: &Token<'_>, dialect: Dialect, report: &mut Report) 
         let wide = u64::from(value) * u64::from(radix) + u64::from(digit.to_digit(radix).ok_or_else(malformed)?);
         (value, wrapped) = (wide as u32, wrapped || wide >> 32 != 0);
     }
-    if value & 0xffc0_ffff == 0x1000_0000 && value >= Layout::MARS.heap.0 || (0xffff_0010..=0xffff_0014).contains(&value) {
+    if value & 0xffc0_ffff == 0x1000_0000 && value >= Layout::MARS.heap.0
+        || (0xffff_0010..=0xffff_0014).contains(&value)
+    {
         report.only_mars_accepts("this fixed address", token.span);
     }
     if wrapped {

@@ -65,7 +65,6 @@ pub(crate) struct Bounds {
 
 pub(crate) const DATA: usize = 0;
 pub(crate) const STACK: usize = 1;
-pub(crate) const TEXT: usize = 2;
 
 #[derive(Clone)]
 pub(crate) struct Memory {

@@ -1,0 +1,52 @@
+//! One module for each command, holding its flags and what it does.
+
+mod assemble;
+mod diff;
+mod final_state;
+mod machine_args;
+mod reference;
+mod run;
+
+use clap::{Parser, Subcommand};
+
+use crate::outcome::Outcome;
+
+/// A MIPS32 assembler, emulator, debugger and grader that runs SPIM and MARS programs unchanged
+#[derive(Parser)]
+#[command(name = "mipsmaze", version, max_term_width = 100, after_help = AFTER_HELP)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const AFTER_HELP: &str = "\
+Examples:
+  mipsmaze run maze.asm     Run a program
+  mipsmaze diff maze.asm    Compare its maze with the reference's
+
+Exit status:
+  0  success, or what the program gave to syscall 17
+  1  a comparison or test failed
+  2  bad usage, or a file that cannot be read or used
+  3  the program does not assemble
+  4  the program faulted
+  5  the program hit a limit";
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Run),
+    Assemble(assemble::Assemble),
+    Reference(reference::Reference),
+    Diff(diff::Diff),
+}
+
+impl Cli {
+    pub(crate) fn execute(self) -> Outcome {
+        match self.command {
+            Command::Run(command) => command.execute(),
+            Command::Assemble(command) => command.execute(),
+            Command::Reference(command) => command.execute(),
+            Command::Diff(command) => command.execute(),
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! The real world, as a running program sees it.
+
+mod files;
+mod stdin;
+
+use std::io::{self, BufWriter, Stdout, Write};
+use std::path::PathBuf;
+use std::time::{Duration, Instant, SystemTime};
+
+use mipsmaze_emulator::{Host, Input, OpenMode, Stream};
+
+use crate::interrupt;
+use crate::outcome::Outcome;
+use files::OpenFiles;
+use stdin::Stdin;
+
+/// How soon a wait notices Ctrl-C.
+const WAKE_INTERVAL: Duration = Duration::from_millis(30);
+
+pub(crate) struct SystemHost {
+    stdin: Stdin,
+    stdout: BufWriter<Stdout>,
+    /// Whether the program's output has left a line unfinished.
+    mid_line: bool,
+    write_error: Option<io::Error>,
+    files: OpenFiles,
+}
+
+impl SystemHost {
+    /// A host whose program may use files in the working directory and in `folders`.
+    pub(crate) fn new(folders: &[PathBuf]) -> Outcome<SystemHost> {
+        let stdout = BufWriter::with_capacity(1 << 16, io::stdout());
+        Ok(SystemHost {
+            stdin: Stdin::new(),
+            stdout,
+            mid_line: false,
+            write_error: None,
+            files: OpenFiles::new(folders)?,
+        })
+    }
+
+    /// Shows the output so far, and gives any error that writing has met.
+    pub(crate) fn flush(&mut self) -> io::Result<()> {
+        self.write_error.take().map_or_else(|| self.stdout.flush(), Err)
+    }
+
+    /// Gets the terminal ready for a message of our own.
+    pub(crate) fn make_way(&mut self) -> io::Result<()> {
+        use io::IsTerminal;
+        self.flush()?;
+        self.stdin.use_lines();
+        if std::mem::take(&mut self.mid_line) && io::stdout().is_terminal() && io::stderr().is_terminal() {
+            writeln!(io::stderr())?;
+        }
+        Ok(())
+    }
+
+    /// Paths that the program tried to open outside the folders that it may use, each given once.
+    pub(crate) fn take_refused_paths(&mut self) -> Vec<String> {
+        self.files.take_refused()
+    }
+
+    fn show(&mut self) {
+        self.write_error = self.flush().err();
+    }
+}
+
+impl Host for SystemHost {
+    fn write(&mut self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
+        let result = match stream {
+            Stream::Error => self.flush().and_then(|()| io::stderr().write_all(bytes)),
+            // A raw terminal does not return the cursor by itself.
+            Stream::Output if self.stdin.is_raw() => {
+                bytes.split_inclusive(|&byte| byte == b'\n').try_for_each(|line| {
+                    self.stdout.write_all(line)?;
+                    self.stdout.write_all(if line.ends_with(b"\n") { b"\r" } else { b"" })
+                })
+            }
+            Stream::Output => self.stdout.write_all(bytes),
+        };
+        self.mid_line = bytes.last().map_or(self.mid_line, |&byte| byte != b'\n');
+        result.map_err(|error| self.write_error.insert(error).kind().into())
+    }
+
+    fn read_line(&mut self) -> Input {
+        if !self.stdin.has_line() {
+            self.show();
+        }
+        self.mid_line &= !self.stdin.is_terminal();
+        self.stdin.read_line()
+    }
+
+    fn poll_keys(&mut self) -> Input {
+        if self.stdin.is_terminal() { self.stdin.poll_keys() } else { self.read_line() }
+    }
+
+    fn now(&mut self) -> u64 {
+        SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_millis() as u64)
+    }
+
+    fn sleep(&mut self, milliseconds: u32) {
+        self.show();
+        let end = Instant::now() + Duration::from_millis(milliseconds.into());
+        while let Some(left) = end.checked_duration_since(Instant::now()).filter(|_| !interrupt::is_pending()) {
+            std::thread::sleep(left.min(WAKE_INTERVAL));
+        }
+    }
+
+    fn random_seed(&mut self) -> u64 {
+        rand::random()
+    }
+
+    fn open(&mut self, path: &[u8], mode: OpenMode) -> Option<u32> {
+        self.files.open(&String::from_utf8_lossy(path), mode)
+    }
+
+    fn read_file(&mut self, descriptor: u32, length: u32) -> Option<Vec<u8>> {
+        self.files.read(descriptor, length)
+    }
+
+    fn write_file(&mut self, descriptor: u32, bytes: &[u8]) -> bool {
+        self.files.write(descriptor, bytes)
+    }
+
+    fn close(&mut self, descriptor: u32) -> bool {
+        self.files.close(descriptor)
+    }
+}

@@ -1,0 +1,107 @@
+//! Standard input, read on a thread of its own so that Ctrl-C and the keyboard device need not wait for it.
+
+use std::collections::VecDeque;
+use std::io::{self, IsTerminal, Read};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::Duration;
+
+use crossterm::terminal;
+use mipsmaze_emulator::Input;
+
+use super::WAKE_INTERVAL;
+use crate::interrupt;
+
+/// A longer line is handed over in pieces.
+const MAX_LINE_BYTES: usize = 1 << 20;
+const CTRL_C: u8 = 3;
+
+pub(crate) struct Stdin {
+    chunks: Option<Receiver<Vec<u8>>>,
+    unread: VecDeque<u8>,
+    ended: bool,
+    is_terminal: bool,
+    is_raw: bool,
+}
+
+impl Stdin {
+    pub(crate) fn new() -> Stdin {
+        Stdin {
+            chunks: None,
+            unread: VecDeque::new(),
+            ended: false,
+            is_terminal: io::stdin().is_terminal(),
+            is_raw: false,
+        }
+    }
+
+    pub(crate) fn is_terminal(&self) -> bool {
+        self.is_terminal
+    }
+
+    pub(crate) fn is_raw(&self) -> bool {
+        self.is_raw
+    }
+
+    /// Goes back to whole, echoed lines.
+    pub(crate) fn use_lines(&mut self) {
+        if std::mem::take(&mut self.is_raw) {
+            let _ = terminal::disable_raw_mode();
+        }
+    }
+
+    fn receive(&mut self, patience: Duration) {
+        let chunks = self.chunks.get_or_insert_with(|| {
+            let (sender, receiver) = mpsc::sync_channel(0);
+            // If no thread can start, the sender is dropped and input counts as ended.
+            let _ = std::thread::Builder::new().spawn(move || {
+                let mut buffer = vec![0; 1 << 16];
+                while let Ok(length @ 1..) = io::stdin().read(&mut buffer)
+                    && sender.send(buffer[..length].to_vec()).is_ok()
+                {}
+            });
+            receiver
+        });
+        match chunks.recv_timeout(patience) {
+            Ok(chunk) => self.unread.extend(chunk),
+            Err(error) => self.ended = error == RecvTimeoutError::Disconnected,
+        }
+    }
+
+    pub(crate) fn has_line(&self) -> bool {
+        self.ended || self.unread.len() >= MAX_LINE_BYTES || self.unread.contains(&b'\n')
+    }
+
+    /// Waits for a line. `NotYet` means that Ctrl-C came first.
+    pub(crate) fn read_line(&mut self) -> Input {
+        self.use_lines();
+        while !self.has_line() {
+            if interrupt::is_pending() {
+                return Input::NotYet;
+            }
+            self.receive(WAKE_INTERVAL);
+        }
+        let length = self.unread.iter().position(|&byte| byte == b'\n').map_or(self.unread.len(), |at| at + 1);
+        if length == 0 { Input::End } else { Input::Bytes(self.unread.drain(..length).collect()) }
+    }
+
+    /// Keys as they are pressed on a terminal, without Enter and without echo.
+    pub(crate) fn poll_keys(&mut self) -> Input {
+        self.is_raw = self.is_raw || terminal::enable_raw_mode().is_ok();
+        // A short wait keeps a polling loop from burning through the step limit while a person thinks.
+        self.receive(Duration::from_micros(20));
+        if self.unread.contains(&CTRL_C) {
+            interrupt::press();
+        }
+        match self.unread.drain(..).map(|key| if key == b'\r' { b'\n' } else { key }).collect::<Vec<_>>() {
+            keys if !keys.is_empty() => Input::Bytes(keys),
+            _ if self.ended => Input::End,
+            _ => Input::NotYet,
+        }
+    }
+}
+
+impl Drop for Stdin {
+    fn drop(&mut self) {
+        self.use_lines();
+    }
+}

@@ -1,0 +1,143 @@
+//! From file names and flags to an assembled program.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueEnum};
+use mipsmaze_assembler::{Assembly, Files, MAX_SOURCE_BYTES, Options};
+use mipsmaze_isa::{Dialect, Layout, Program};
+
+use crate::outcome::{Failure, Outcome, Status, without_os_code};
+use crate::render;
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub(crate) enum DialectChoice {
+    /// SPIM, unless the source uses something that only MARS accepts
+    #[default]
+    Auto,
+    /// QtSpim
+    Spim,
+    /// MARS 4.5
+    Mars,
+}
+
+impl DialectChoice {
+    pub(crate) fn options(self) -> Options {
+        let mut options = Options::default();
+        options.dialect = match self {
+            DialectChoice::Auto => None,
+            DialectChoice::Spim => Some(Dialect::Spim),
+            DialectChoice::Mars => Some(Dialect::Mars),
+        };
+        options
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum LayoutChoice {
+    /// MARS's CompactDataAtZero
+    CompactDataAtZero,
+    /// MARS's CompactTextAtZero
+    CompactTextAtZero,
+}
+
+#[derive(Args)]
+pub(crate) struct SourceArgs {
+    /// Source files, assembled together; `.globl` shares a label between them
+    #[arg(required = true, value_name = "FILE")]
+    pub(crate) files: Vec<PathBuf>,
+
+    /// Whose behaviour to follow where SPIM and MARS conflict
+    #[arg(long, value_enum, default_value_t, help_heading = "Assembling")]
+    dialect: DialectChoice,
+
+    /// Run the instruction after a branch before the branch takes effect
+    #[arg(long, help_heading = "Assembling")]
+    delayed_branches: bool,
+
+    /// Let a load take effect one instruction late
+    #[arg(long, help_heading = "Assembling")]
+    delayed_loads: bool,
+
+    /// Reject pseudo-instructions
+    #[arg(long, help_heading = "Assembling")]
+    no_pseudo: bool,
+
+    /// SPIM's bare machine: both delays, no pseudo-instructions, and data from 0x10000000
+    #[arg(long, conflicts_with = "layout", help_heading = "Assembling")]
+    bare: bool,
+
+    /// Use one of MARS's 32 KiB memory layouts
+    #[arg(long, value_enum, help_heading = "Assembling")]
+    layout: Option<LayoutChoice>,
+
+    /// Start at this label
+    #[arg(long, value_name = "LABEL", help_heading = "Assembling")]
+    entry: Option<String>,
+}
+
+impl SourceArgs {
+    /// Assembles the files. Only a file that cannot be read is a failure here.
+    pub(crate) fn assemble(&self) -> Outcome<Assembly> {
+        let mut options = self.dialect.options();
+        options.delayed_branches = self.delayed_branches || self.bare;
+        options.delayed_loads = self.delayed_loads || self.bare;
+        options.no_pseudo = self.no_pseudo || self.bare;
+        options.entry = self.entry.clone();
+        options.layout = match self.layout {
+            Some(LayoutChoice::CompactDataAtZero) => Some(Layout::COMPACT_DATA_AT_ZERO),
+            Some(LayoutChoice::CompactTextAtZero) => Some(Layout::COMPACT_TEXT_AT_ZERO),
+            None => self.bare.then_some(Layout::SPIM_BARE),
+        };
+        readable(mipsmaze_assembler::assemble(&self.files, &Disk { named: &self.files }, &options))
+    }
+}
+
+/// Fails if a file that was named on the command line could not be read.
+pub(crate) fn readable(assembly: Assembly) -> Outcome<Assembly> {
+    match assembly
+        .diagnostics
+        .iter()
+        .find(|diagnostic| diagnostic.name == "unreadable-file" && diagnostic.span().is_none())
+    {
+        Some(diagnostic) => Err(Failure::new(&diagnostic.message)),
+        None => Ok(assembly),
+    }
+}
+
+/// Shows the assembler's messages, and gives the program if there is one.
+pub(crate) fn report(assembly: Assembly) -> Outcome<Program> {
+    for diagnostic in &assembly.diagnostics {
+        render::report(diagnostic, assembly.sources());
+    }
+    assembly.program.map_err(|_| Failure::Quiet(Status::NotAssembled))
+}
+
+struct Disk<'a> {
+    named: &'a [PathBuf],
+}
+
+impl Files for Disk<'_> {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        // The user may name a pipe, but an `.include` of one could wait for ever.
+        let read = if self.named.iter().any(|named| named == path) { read_up_to } else { read_regular_file };
+        read(path, MAX_SOURCE_BYTES).map_err(|error| io::Error::other(without_os_code(&error)))
+    }
+}
+
+/// Reads `limit` bytes and one more at most, so that the caller can tell a file that is too long. `-` is standard input.
+pub(crate) fn read_up_to(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+    let source: Box<dyn Read> =
+        if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+    let mut bytes = Vec::new();
+    source.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+pub(crate) fn read_regular_file(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+    if !fs::metadata(path)?.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    read_up_to(&Path::new(".").join(path), limit)
+}
