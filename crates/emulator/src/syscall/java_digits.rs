@@ -69,7 +69,8 @@ fn generate(Binary { significand, exponent }: Binary) -> (u64, i32) {
             first_place -= 1;
         }
         // Scientific notation always shows a digit after the point.
-        if (may_round_down || may_round_up) && !(is_first && !(-3..8).contains(&first_place)) {
+        let needs_another_digit = is_first && !(-3..8).contains(&first_place);
+        if (may_round_down || may_round_up) && !needs_another_digit {
             let past_half = (&rest * 2u32).cmp(&unit).then((digits % 2).cmp(&0)).is_gt();
             return (digits + u64::from(may_round_up && (!may_round_down || past_half)), scale);
         }
