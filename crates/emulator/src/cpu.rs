@@ -145,6 +145,15 @@ impl Cpu {
         self.memory.load::<4>(address.0).or_else(|| self.memory.peek_word(address))
     }
 
+    /// The `N` words from `address`, with zero for any that cannot be read.
+    #[inline(always)]
+    pub fn stack_words<const N: usize>(&self, address: Address) -> [u32; N] {
+        match self.memory.stack_words(address) {
+            Some(words) => words.map(u32::from_le_bytes),
+            None => std::array::from_fn(|index| self.word(address + 4 * index as u32).unwrap_or(0)),
+        }
+    }
+
     /// The bytes from `address` up to a zero byte, or else the address where readable memory ends.
     pub fn string(&self, address: Address) -> Result<Vec<u8>, Address> {
         self.memory.string(address)

@@ -129,6 +129,12 @@ impl Memory {
         Some(())
     }
 
+    #[inline(always)]
+    pub(crate) fn stack_words<const N: usize>(&self, address: Address) -> Option<&[Word; N]> {
+        let stack = &self.regions[STACK];
+        stack.words.get(stack.index::<4>(address.0)..)?.first_chunk()
+    }
+
     fn usable_data(&self) -> std::ops::Range<u32> {
         self.regions[DATA].base..self.bounds.heap_end.max(self.bounds.always_usable_end)
     }

@@ -2,13 +2,34 @@
 
 use std::path::PathBuf;
 
-use clap::Args;
-use mipsmaze_emulator::Config;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueEnum};
+use mipsmaze_checks::{Check, Checker, Level};
+use mipsmaze_emulator::{Config, Machine};
 
 use crate::quantity;
 
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Checks {
+    /// Nothing, at full speed
+    Off,
+    /// What is very likely a bug
+    #[default]
+    Default,
+    /// Also what working programs sometimes do on purpose
+    Strict,
+}
+
 #[derive(Args)]
 pub(crate) struct MachineArgs {
+    /// What to warn about while the program runs
+    #[arg(long, value_enum, default_value_t, help_heading = "Running")]
+    pub(crate) checks: Checks,
+
+    /// Silence a check, by the name that its messages show
+    #[arg(long, value_name = "CHECK", value_delimiter = ',', value_parser = check_parser(), help_heading = "Running")]
+    allow: Vec<Check>,
+
     /// Report an unhandled exception and go on with the next instruction, as SPIM does
     #[arg(long, help_heading = "Running")]
     keep_going: bool,
@@ -42,7 +63,24 @@ pub(crate) struct MachineArgs {
     arguments: Vec<String>,
 }
 
+fn check_parser() -> impl TypedValueParser<Value = Check> {
+    PossibleValuesParser::new(Check::ALL.iter().map(|check| check.name()))
+        .try_map(|name| Check::from_name(&name).ok_or("no such check"))
+}
+
 impl MachineArgs {
+    /// A checker for `machine`, which only keeps track of calls if checks are off.
+    pub(crate) fn checker(&self, machine: &mut Machine) -> Checker {
+        let level = match self.checks {
+            Checks::Off => Level::Silent,
+            Checks::Default => Level::Default,
+            Checks::Strict => Level::Strict,
+        };
+        let mut checker = Checker::new(machine, level);
+        self.allow.iter().for_each(|&check| checker.allow(check));
+        checker
+    }
+
     pub(crate) fn config(&self) -> Config {
         let mut config = Config::default();
         config.arguments = self.arguments.clone();

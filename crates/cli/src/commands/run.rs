@@ -3,11 +3,12 @@ use std::io::Write;
 use std::time::Instant;
 
 use clap::Args;
+use mipsmaze_checks::Checker;
 use mipsmaze_emulator::{End, Machine, Stop};
 use mipsmaze_isa::{Diagnostic, Severity};
 
 use super::final_state::FinalStateArgs;
-use super::machine_args::MachineArgs;
+use super::machine_args::{Checks, MachineArgs};
 use crate::host::SystemHost;
 use crate::load::{self, SourceArgs};
 use crate::outcome::{Outcome, Status};
@@ -49,10 +50,11 @@ impl Run {
         let shown = self.final_state.resolve(&program)?;
         let mut host = SystemHost::new(&self.machine.allow_dir)?;
         let mut machine = Machine::new(program, self.machine.config());
+        let checker = (self.machine.checks != Checks::Off).then(|| self.machine.checker(&mut machine));
 
         interrupt::catch();
         let started = Instant::now();
-        let status = run(&mut machine, &mut host)?;
+        let status = run(&mut machine, checker, &mut host)?;
         if self.stats {
             host.make_way()?;
             let (dialect, steps, seconds) =
@@ -70,14 +72,32 @@ impl Run {
     }
 }
 
-fn run(machine: &mut Machine, host: &mut SystemHost) -> Outcome {
-    let mut skipped = HashSet::new();
+fn run(machine: &mut Machine, mut checker: Option<Checker>, host: &mut SystemHost) -> Outcome {
+    for problem in checker.iter().flat_map(Checker::annotation_problems) {
+        render::report(problem, &machine.program().sources);
+    }
+    let (mut skipped, mut findings_shown) = (HashSet::new(), 0);
     loop {
-        let stop = machine.run(host, STEPS_PER_SLICE);
+        let stop = match &mut checker {
+            Some(checker) => checker.run(machine, host, STEPS_PER_SLICE),
+            None => machine.run(host, STEPS_PER_SLICE),
+        };
         let mut messages: Vec<_> = host.take_refused_paths().iter().map(|path| refused(path)).collect();
+        if let Some(checker) = &checker {
+            messages.extend(checker.findings().skip(findings_shown).map(|finding| finding.diagnostic.clone()));
+            findings_shown = checker.findings().len();
+        }
+        let with_backtrace = |message, address| match &checker {
+            Some(checker) => checker.with_backtrace(message, address),
+            None => message,
+        };
         let status = match stop {
             Stop::Ended(end) => {
-                messages.extend(machine.explain_end());
+                messages.extend(
+                    checker
+                        .as_ref()
+                        .map_or_else(|| Vec::from_iter(machine.explain_end()), |checker| checker.explain_end(machine)),
+                );
                 Some(match end {
                     End::Exited(code) => Status::Program(code),
                     End::Limit(_) => Status::Limited,
@@ -85,20 +105,21 @@ fn run(machine: &mut Machine, host: &mut SystemHost) -> Outcome {
                 })
             }
             _ if interrupt::take() => {
-                messages.push(machine.blame(
+                let message = machine.blame(
                     Diagnostic::error("interrupted", "stopped by Ctrl-C"),
                     machine.pc(),
                     "about to run this",
-                ));
+                );
+                messages.push(with_backtrace(message, machine.pc()));
                 Some(Status::Interrupted)
             }
             Stop::Skipped(fault) if skipped.insert(fault.address) => {
                 let mut message = machine.explain(fault).note("the instruction was skipped, because of `--keep-going`");
                 message.severity = Severity::Warning;
-                messages.push(message);
+                messages.push(with_backtrace(message, fault.address));
                 None
             }
-            Stop::Skipped(_) => continue,
+            Stop::Skipped(_) if messages.is_empty() => continue,
             _ => None,
         };
         host.flush()?;

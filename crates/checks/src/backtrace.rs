@@ -1,0 +1,122 @@
+//! The call stack, for people.
+
+use std::fmt;
+
+use mipsmaze_isa::{Address, Diagnostic};
+
+use crate::calls::Frame;
+use crate::checker::Checker;
+use crate::signature::{Place, Signature};
+
+/// The longest cycle of calls that is folded.
+const MAX_PERIOD: usize = 8;
+/// A cycle is folded if it goes round more often than this.
+const UNFOLDED_ROUNDS: usize = 3;
+const MAX_LINES: usize = 16;
+
+/// A routine's name with the arguments that it was called with. It displays as `Visit(x=3, y=1)`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Call {
+    /// The routine's label.
+    pub name: String,
+    /// Each argument's name and value.
+    pub arguments: Vec<(String, u32)>,
+}
+
+impl fmt::Display for Call {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let argument = |(name, value): &(String, u32)| match value {
+            // Data and stack addresses are easier to recognise in hexadecimal.
+            0x1000_0000..0x1100_0000 | 0x7f00_0000..0x7fff_fffd => format!("{name}={value:#x}"),
+            _ => format!("{name}={}", *value as i32),
+        };
+        write!(f, "{}({})", self.name, self.arguments.iter().map(argument).collect::<Vec<_>>().join(", "))
+    }
+}
+
+impl Checker {
+    /// The signature that a comment or the maze assignment gives the routine at `entry`, or else o32's.
+    pub fn signature(&self, entry: Address) -> Signature {
+        self.declared_signature(entry).unwrap_or_else(Signature::o32)
+    }
+
+    fn declared_signature(&self, entry: Address) -> Option<Signature> {
+        let (facts, name) = (&self.facts, self.facts.routine_name(entry));
+        let is_main = || (entry == facts.program.entry).then(Signature::default);
+        facts
+            .annotations
+            .signatures
+            .get(&name)
+            .cloned()
+            .or_else(|| Signature::cs200(&name).filter(|_| facts.is_cs200))
+            .or_else(is_main)
+    }
+
+    /// A frame's routine and arguments.
+    pub fn call(&self, frame: &Frame) -> Call {
+        let arguments =
+            self.signature(frame.entry).parameters.into_iter().map(|(name, place)| (name, frame.at_entry(place)));
+        Call { name: self.facts.routine_name(frame.entry), arguments: arguments.collect() }
+    }
+
+    /// As [`call`](Checker::call), without the `$a` registers of an undeclared routine that nothing had written.
+    pub fn brief_call(&self, frame: &Frame) -> Call {
+        let mut call = self.call(frame);
+        if self.declared_signature(frame.entry).is_none() {
+            let was_set = |(_, place): &(String, Place)| matches!(place, Place::Register(register) if frame.writers[usize::from(register.number())] != Address(0));
+            let mut set = Signature::o32().parameters.iter().map(was_set).collect::<Vec<_>>().into_iter();
+            call.arguments.retain(|_| set.next().unwrap_or(true));
+        }
+        call
+    }
+
+    /// The frame with this number, counted from 0 for the innermost, and the instruction that it has reached, given
+    /// that the innermost has reached `pc`.
+    pub fn frame(&self, number: usize, pc: Address) -> Option<(&Frame, Address)> {
+        let frames = &self.calls.frames;
+        let index = (frames.len() - 1).checked_sub(number)?;
+        Some((&frames[index], frames.get(index + 1).map_or(pc, |inner| inner.call)))
+    }
+
+    /// A line such as `#0  Visit(x=3, y=1) at maze.asm:120`.
+    pub fn backtrace_line(&self, number: usize, call: &Call, reached: Address) -> String {
+        let place = self.facts.program.locate(reached).map_or_else(|| reached.to_string(), |place| place.to_string());
+        format!("#{number:<2} {call} at {place}")
+    }
+
+    /// Adds the call stack to a message, with repeating frames folded into one line.
+    pub fn with_backtrace(&self, diagnostic: Diagnostic, pc: Address) -> Diagnostic {
+        let count = self.calls.frames.len();
+        let reached = |number| self.frame(number, pc).map(|(_, reached)| reached);
+        let line = |number| {
+            self.frame(number, pc).map(|(frame, reached)| self.backtrace_line(number, &self.brief_call(frame), reached))
+        };
+        let mut lines = vec!["backtrace:".to_owned()];
+        if self.calls.untracked > 0 {
+            lines.push(format!("... {} calls past the tracked depth of {count} ...", self.calls.untracked));
+        }
+        let mut number = 0;
+        while number < count {
+            if lines.len() > MAX_LINES && number + 2 < count {
+                lines.push(format!("... {} more frames ...", count - 1 - number));
+                number = count - 1;
+            }
+            let repeats = |period| {
+                (number + period..count).take_while(|&later| reached(later) == reached(later - period)).count() / period
+            };
+            let (period, rounds) = (1..=MAX_PERIOD)
+                .map(|period| (period, repeats(period)))
+                .find(|&(_, rounds)| rounds >= UNFOLDED_ROUNDS)
+                .unwrap_or((1, 0));
+            lines.extend((number..number + period).filter_map(line));
+            if rounds > 0 {
+                let what =
+                    if period == 1 { "that frame repeats".into() } else { format!("those {period} frames repeat") };
+                lines.push(format!("... {what} {rounds} more times ..."));
+            }
+            number += period * (rounds + 1);
+        }
+        diagnostic.note(lines.join("\n"))
+    }
+}

@@ -1,0 +1,179 @@
+//! What can be told about a program without running it: its routines, and the objects that its labels name.
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
+
+use mipsmaze_isa::{Address, Class, Field, Instruction, Opcode, Program, Register, Section, Symbol};
+
+use crate::annotations::Annotations;
+use crate::taint::Taint;
+
+/// How far into a routine to look for the instruction that saves a register.
+const MAX_PROLOGUE_WORDS: u32 = 200;
+
+pub(crate) struct Routine {
+    /// Whether it is called from outside itself, comes back, and is not also entered by plain jumps. A label that is
+    /// reached with `jal` where `j` was meant is none of that.
+    pub(crate) is_genuine: bool,
+}
+
+pub(crate) struct Facts {
+    pub(crate) program: Arc<Program>,
+    pub(crate) annotations: Annotations,
+    /// Whether this is a submission for the maze assignment, whose routines must preserve every register.
+    pub(crate) is_cs200: bool,
+    pub(crate) routines: BTreeMap<Address, Routine>,
+    /// For each word of text, the pointer that it makes.
+    pub(crate) pointers: Vec<Taint>,
+    /// For each word of text, whether a routine starts there.
+    pub(crate) starts_routine: Vec<bool>,
+    /// The addresses of the labels that the program names somewhere.
+    pub(crate) named: HashSet<Address>,
+    names: BTreeMap<Address, usize>,
+}
+
+impl Facts {
+    pub(crate) fn new(program: Arc<Program>) -> Facts {
+        let words = program.segment(Section::Text).origins.len();
+        let has = |name| program.symbol(name).is_some();
+        let mut facts = Facts {
+            annotations: Annotations::read(&program.sources),
+            is_cs200: has("GRID_WIDTH") && has("grid") && (has("Visit") || has("XYToIndex")),
+            routines: BTreeMap::new(),
+            pointers: vec![Taint::PLAIN; words],
+            starts_routine: vec![false; words],
+            named: program.references.iter().map(|(_, label)| program.symbols[label.0 as usize].address).collect(),
+            names: program.symbols.iter().enumerate().rev().map(|(index, symbol)| (symbol.address, index)).collect(),
+            program: program.clone(),
+        };
+        for &(address, label) in &program.references {
+            let index = facts.index(address);
+            if let Some(pointer) = facts.pointers.get_mut(index).filter(|_| program.symbols[label.0 as usize].size > 0)
+            {
+                *pointer = Taint::pointer(label.0 as usize);
+            }
+        }
+        facts.find_routines();
+        facts
+    }
+
+    /// The position of a word in the text, which is past the end for any other address.
+    #[inline(always)]
+    pub(crate) fn index(&self, address: Address) -> usize {
+        address.offset_from(self.program.layout.text) as usize / 4
+    }
+
+    fn find_routines(&mut self) {
+        let program = self.program.clone();
+        let code = || {
+            program
+                .segment(Section::Text)
+                .statements()
+                .filter_map(|(address, word, _)| Some((address, Instruction::decode(word)?)))
+        };
+        let transfers = || {
+            code().filter_map(|(address, instruction)| {
+                Some((address, instruction.opcode().class(), instruction.target(address)?))
+            })
+        };
+        let called = transfers().filter(|(_, class, _)| *class == Class::Call).map(|(.., target)| target);
+        let entries = called.chain([program.entry]).chain(program.symbol("main").map(|main| main.address));
+        self.routines = entries
+            .filter(|&entry| program.origin(entry).is_some())
+            .map(|entry| (entry, Routine { is_genuine: false }))
+            .collect();
+
+        let returning: HashSet<_> = code()
+            .filter(|(_, instruction)| instruction.opcode() == Opcode::Jr)
+            .map(|(at, _)| self.routine_of(at))
+            .collect();
+        let (mut called, mut jumped_to) = (HashSet::new(), HashSet::new());
+        for (_, class, target) in transfers().filter(|&(at, _, target)| self.routine_of(at) != Some(target)) {
+            if class == Class::Call { &mut called } else { &mut jumped_to }.insert(target);
+        }
+        for (&entry, routine) in &mut self.routines {
+            routine.is_genuine =
+                called.contains(&entry) && returning.contains(&Some(entry)) && !jumped_to.contains(&entry);
+            if let Some(starts) = self.starts_routine.get_mut(entry.offset_from(program.layout.text) as usize / 4) {
+                *starts = true;
+            }
+        }
+    }
+
+    /// The start of the routine whose text includes `address`.
+    pub(crate) fn routine_of(&self, address: Address) -> Option<Address> {
+        self.routines.range(..=address).next_back().map(|(&entry, _)| entry)
+    }
+
+    /// The instructions that could run on into another routine, or off the end of the text.
+    pub(crate) fn last_instructions(&self) -> impl Iterator<Item = Address> {
+        let ends = self.routines.keys().copied().chain([self.program.segment(Section::Text).end()]);
+        ends.map(|end| end - 4)
+            .filter(|&last| self.program.instruction(last).is_some_and(|instruction| !always_jumps(instruction)))
+    }
+
+    pub(crate) fn label_at(&self, address: Address) -> Option<&Symbol> {
+        self.names.get(&address).map(|&index| &self.program.symbols[index])
+    }
+
+    /// The data label at or before `address`.
+    pub(crate) fn object_at(&self, address: Address) -> Option<&Symbol> {
+        let symbol = self.names.range(..=address).next_back().map(|(_, &index)| &self.program.symbols[index])?;
+        (address.offset_from(symbol.address) < symbol.size).then_some(symbol)
+    }
+
+    /// The first data label after `address`.
+    pub(crate) fn object_after(&self, address: Address) -> Option<&Symbol> {
+        self.names
+            .range(address + 1..)
+            .next()
+            .map(|(_, &index)| &self.program.symbols[index])
+            .filter(|symbol| symbol.size > 0)
+    }
+
+    /// What to call the routine that starts at `entry`.
+    pub(crate) fn routine_name(&self, entry: Address) -> String {
+        match self.label_at(entry) {
+            Some(label) => label.name.clone(),
+            None if entry == self.program.entry => "main".into(),
+            None => entry.to_string(),
+        }
+    }
+
+    /// The label that the statement at `address` names, if it names one.
+    pub(crate) fn label_named_by(&self, address: Address) -> Option<&Symbol> {
+        let references = &self.program.references;
+        let found = references.binary_search_by_key(&address, |&(at, _)| at).ok()?;
+        self.program.symbols.get(references[found].1.0 as usize)
+    }
+
+    /// Where a routine stores `register` on the stack before it first changes it.
+    pub(crate) fn save_of(&self, entry: Address, register: Register) -> Option<Address> {
+        let body = (0..MAX_PROLOGUE_WORDS)
+            .map(|word| entry + 4 * word)
+            .take_while(|&at| self.routine_of(at) == self.routine_of(entry));
+        for (address, instruction) in body.map_while(|at| Some((at, self.program.instruction(at)?))) {
+            let first = instruction.opcode().fields().first().filter(|field| field.is_register());
+            if first.is_some_and(|&field| Register::from_bits(instruction.get(field)) == register) {
+                match instruction.opcode().class() {
+                    Class::Store(4)
+                        if matches!(Register::from_bits(instruction.get(Field::Rs)), Register::SP | Register::FP) =>
+                    {
+                        return Some(address);
+                    }
+                    Class::Compute | Class::Load(_) => return None,
+                    _ => {}
+                }
+            }
+        }
+        None
+    }
+}
+
+fn always_jumps(instruction: Instruction) -> bool {
+    match instruction.opcode() {
+        Opcode::Bgez => instruction.get(Field::Rs) == 0,
+        Opcode::Beq => instruction.get(Field::Rs) == instruction.get(Field::Rt),
+        opcode => matches!(opcode, Opcode::J | Opcode::Jr | Opcode::Jal | Opcode::Jalr),
+    }
+}

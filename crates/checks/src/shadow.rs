@@ -1,0 +1,107 @@
+//! One cell of knowledge for each word of data and stack.
+
+use mipsmaze_isa::{Address, Layout};
+
+use crate::taint::Taint;
+
+/// Memory beyond this much data, or this much stack, counts as written and holds no pointers.
+const MAX_WORDS: usize = (32 << 20) / 4;
+const GROWTH_WORDS: usize = 4096;
+const ALL_BYTES: u8 = 0b1111;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Cell {
+    pub(crate) taint: Taint,
+    /// The last instruction to write any of its bytes; 0 for none.
+    pub(crate) writer: Address,
+    /// A bit for each byte that holds nothing meaningful.
+    pub(crate) unwritten: u8,
+}
+
+/// The bits, in a cell, of `width` bytes from `address`.
+#[inline(always)]
+pub(crate) fn byte_mask(address: Address, width: u8) -> u8 {
+    if width >= 4 { ALL_BYTES } else { ((1 << width) - 1) << (address.0 & 3) & ALL_BYTES }
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Shadow {
+    /// Data upward from its base, and the stack downward from its top.
+    pub(crate) cells: [Vec<Cell>; 2],
+    data_base: Address,
+    stack_top: Address,
+    /// The stack from here up holds the program's arguments.
+    arguments: Address,
+    heap: std::ops::Range<Address>,
+}
+
+impl Shadow {
+    pub(crate) fn new(layout: &Layout, stack_pointer: Address, heap_start: Address) -> Shadow {
+        Shadow {
+            cells: Default::default(),
+            data_base: layout.data,
+            stack_top: layout.stack_end - 1,
+            arguments: stack_pointer,
+            heap: heap_start..heap_start,
+        }
+    }
+
+    #[inline(always)]
+    fn indices(&self, address: Address) -> [usize; 2] {
+        [address.offset_from(self.data_base) as usize / 4, self.stack_top.offset_from(address) as usize / 4]
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(&self, address: Address) -> Option<&Cell> {
+        let [in_data, in_stack] = self.indices(address);
+        self.cells[0].get(in_data).or_else(|| self.cells[1].get(in_stack))
+    }
+
+    #[inline(always)]
+    pub(crate) fn get_mut(&mut self, address: Address) -> Option<&mut Cell> {
+        let [in_data, in_stack] = self.indices(address);
+        let [data, stack] = &mut self.cells;
+        data.get_mut(in_data).or_else(|| stack.get_mut(in_stack))
+    }
+
+    pub(crate) fn is_heap(&self, address: Address) -> bool {
+        self.heap.contains(&address)
+    }
+
+    /// The cell for `address`, made if need be. `None` for memory that is not tracked.
+    #[cold]
+    pub(crate) fn touch(&mut self, address: Address) -> Option<&mut Cell> {
+        let indices = self.indices(address);
+        let side = indices.iter().position(|&index| index < MAX_WORDS)?;
+        let (length, wanted) = (self.cells[side].len(), (indices[side] + 1).next_multiple_of(GROWTH_WORDS));
+        for offset in (length..wanted).map(|index| 4 * index as u32) {
+            let is_fresh = if side == 0 {
+                self.is_heap(self.data_base + offset)
+            } else {
+                self.stack_top - offset < self.arguments
+            };
+            self.cells[side].push(Cell { unwritten: if is_fresh { ALL_BYTES } else { 0 }, ..Cell::default() });
+        }
+        self.cells[side].get_mut(indices[side])
+    }
+
+    pub(crate) fn allocate(&mut self, start: Address, bytes: u32) {
+        self.heap.end = start + bytes.next_multiple_of(4);
+        let first = self.indices(start)[0];
+        // MARS lets a program use memory before asking for it.
+        let fresh = self.cells[0]
+            .iter_mut()
+            .skip(first)
+            .take(bytes.div_ceil(4) as usize)
+            .filter(|cell| cell.writer == Address(0));
+        fresh.for_each(|cell| cell.unwritten = ALL_BYTES);
+    }
+
+    /// Records that `writer` put plain data in these bytes.
+    pub(crate) fn write(&mut self, start: Address, bytes: u32, writer: Address) {
+        for address in (0..bytes).map(|index| start + index) {
+            let Some(cell) = self.touch(address) else { return };
+            *cell = Cell { taint: Taint::PLAIN, writer, unwritten: cell.unwritten & !byte_mask(address, 1) };
+        }
+    }
+}
