@@ -87,6 +87,13 @@ pub(crate) const DIRECTIVES: &[(Directive, &[&str], &[&str])] = &[
     ),
 ];
 
+impl Directive {
+    pub(crate) fn name(self) -> &'static str {
+        let row = DIRECTIVES.iter().find(|row| row.0 == self);
+        row.and_then(|(_, spim, other)| spim.first().or(other.first())).unwrap_or(&"")
+    }
+}
+
 /// The directive of this name in either letter case.
 pub(crate) fn find(name: &str) -> Option<Directive> {
     let is_named = |names: &[&str]| names.iter().any(|known| known.eq_ignore_ascii_case(name));
@@ -216,6 +223,7 @@ impl<'a> Pass<'a> {
         };
         self.require_data_section(head, width >= 4)?;
         self.open_list = Some(directive).filter(|_| !self.image.section.is_text());
+        self.last_list = directive;
         let (origin, dialect) = (self.origin(), self.dialect);
         if self.auto_align {
             self.image.align(width.into(), &mut self.symbols, origin)?;
@@ -227,7 +235,12 @@ impl<'a> Pass<'a> {
         while parser.next_item().is_some() {
             let item = read_item(&mut parser, directive, dialect)?;
             let count = match parser.eat(Kind::Colon) {
-                Some(_) => parser.list_number().and_then(|(count, span)| non_negative(count, span))?,
+                Some(colon) => {
+                    if matches!(directive, Directive::Reals(_)) {
+                        parser.report.only_mars_accepts("repeating a floating-point number", colon.span);
+                    }
+                    parser.list_number().and_then(|(count, span)| non_negative(count, span))?
+                }
                 None => 1,
             };
             let (start, Parser { symbols, report, .. }) = (self.image.here(), &mut parser);

@@ -54,12 +54,13 @@ const LANGUAGES: [(&str, &str); 4] = [
     ("C or Java source", "int void printf return public static"),
 ];
 
+const MIPS_ONLY: &str = "v0 syscall addiu addu subu mflo mfhi move";
+
 /// What language source that failed to assemble seems to be in, if not MIPS.
 pub(crate) fn other_language(sources: &SourceMap) -> Option<Diagnostic> {
     let (id, file) = sources.files().next()?;
-    let code = || {
-        (1..).zip(file.text().lines().take(2000)).map(|(n, line)| (n, line.split(['#', '"']).next().unwrap_or(line)))
-    };
+    let code = || (1..).zip(file.text().lines().take(2000).map(without_prose));
+    let labels: Vec<_> = code().filter_map(|(_, line)| Some(line.split_once(':')?.0.trim())).collect();
     let words = |line: &'_ str| {
         let is_separator = |c: char| !(c.is_alphanumeric() || "$_".contains(c));
         line.split(is_separator).take(32).map(str::to_ascii_lowercase).collect::<Vec<_>>()
@@ -68,14 +69,17 @@ pub(crate) fn other_language(sources: &SourceMap) -> Option<Diagnostic> {
         |word: &String| word == "syscall" || word.starts_with('$') && word[1..].starts_with(char::is_alphabetic);
     let mips_lines = code().filter(|(_, line)| words(line).iter().any(is_mips)).count();
     let score = |tells: &str| -> Vec<u32> {
-        let is_tell = |word: &String| tells.split(' ').any(|tell| tell == word);
+        let is_tell = |word: &String| {
+            tells.split(' ').any(|tell| tell == word) && !labels.iter().any(|label| label.eq_ignore_ascii_case(word))
+        };
         code().flat_map(|(number, line)| words(line).into_iter().filter(is_tell).map(move |_| number)).collect()
     };
     let (language, lines) =
         LANGUAGES.iter().map(|(name, tells)| (*name, score(tells))).max_by_key(|(_, lines)| lines.len())?;
-    // MIPS written without its dollar signs resembles RISC-V, but asks for services through v0.
+    // MIPS written without its dollar signs resembles RISC-V or ARM, but has words of its own.
+    let is_mips_only = |word: &String| MIPS_ONLY.split(' ').any(|own| own == word);
     let lacks_dollars =
-        language.starts_with("RISC") && code().any(|(_, line)| words(line).iter().any(|word| word == "v0"));
+        language.starts_with(['R', 'A']) && code().any(|(_, line)| words(line).iter().any(is_mips_only));
     if lines.len() < 2 || lines.len() < 2 * mips_lines || lacks_dollars {
         return None;
     }
@@ -86,4 +90,10 @@ pub(crate) fn other_language(sources: &SourceMap) -> Option<Diagnostic> {
             .at(span, "")
             .help("MIPS code looks like `addi $t0, $t0, 1`; check that this is the right file"),
     )
+}
+
+/// A line up to its first string or comment, in any language's style.
+fn without_prose(line: &str) -> &str {
+    let end = [line.find(['#', '"', ';', '@']), line.find("//"), line.find("/*")].into_iter().flatten().min();
+    &line[..end.unwrap_or(line.len())]
 }

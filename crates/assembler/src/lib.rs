@@ -10,6 +10,7 @@
 
 mod directive;
 mod encoding;
+mod entry;
 mod expression;
 mod files;
 mod foreign;

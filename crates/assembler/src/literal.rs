@@ -47,7 +47,12 @@ pub(crate) fn character(token: &Token<'_>, report: &mut Report) -> Fallible<i32>
     let first = |text: &str| text.chars().next().unwrap_or_default();
     let value = match inside.strip_prefix('\\') {
         None => Some(first(inside) as i32),
-        Some(escape) if escape.len() == 1 => mars_escape(first(escape)).map(|c| c as i32),
+        Some(escape) if escape.len() == 1 => {
+            if matches!(escape, "0" | "'") {
+                report.only_mars_accepts("this character escape", token.span);
+            }
+            mars_escape(first(escape)).map(|c| c as i32)
+        }
         Some(escape) if escape.starts_with('x') => i32::from_str_radix(&escape[1..], 16).ok(),
         Some(escape) => {
             report.only_mars_accepts("an octal character", token.span);

@@ -7,6 +7,7 @@ use mipsmaze_isa::{
 
 use crate::Options;
 use crate::directive::{self, Directive};
+use crate::entry::{Opening, opening};
 use crate::files::Sources;
 use crate::image::Image;
 use crate::lexer::{Kind, Token, split_labels};
@@ -81,6 +82,8 @@ pub(crate) struct Pass<'a> {
     pub(crate) at_is_free: bool,
     /// The data directive that a line of bare values would continue.
     pub(crate) open_list: Option<Directive>,
+    /// The latest data directive, which MARS applies to any bare number in a data section.
+    pub(crate) last_list: Directive,
     pub(crate) next_extern: Address,
     /// The number that the latest instruction to write `$v0` put there, if it was a plain number.
     pub(crate) service: Option<i32>,
@@ -103,6 +106,7 @@ pub(crate) fn run(sources: &Sources, options: &Options, target: Target) -> Outco
         auto_align: true,
         at_is_free: false,
         open_list: None,
+        last_list: Directive::Integers(4),
         next_extern: target.layout.externs,
         service: None,
         is_single_file: sources.roots.len() == 1,
@@ -172,8 +176,25 @@ impl<'a> Pass<'a> {
                 self.report.only_mars_accepts("data continued on the next line", head.span);
                 self.directive(list, *head, statement)
             }
+            None if self.is_bare_data(statement) => {
+                self.report.only_mars_accepts("data without a directive", head.span);
+                let warning = Diagnostic::warning("missing-directive", "this data has no directive");
+                let label = format!("read as `{}`, as MARS does", self.last_list.name());
+                self.report.add(warning.at(head.span, label).help("write the directive that you mean before it"));
+                self.directive(self.last_list, *head, statement)
+            }
             _ => self.unknown_statement(statement),
         }
+    }
+
+    fn is_bare_data(&self, statement: &[Token<'a>]) -> bool {
+        let suits_list = |token: &Token<'_>| match self.last_list {
+            Directive::Strings { .. } => token.kind == Kind::String,
+            _ => matches!(token.kind, Kind::Integer | Kind::Float | Kind::Character | Kind::Minus | Kind::Plus),
+        };
+        !self.image.section.is_text()
+            && !self.preprocessor.follows_semicolon()
+            && statement.iter().all(|token| token.kind == Kind::Comma || suits_list(token))
     }
 
     fn note_upper_case(&mut self, word: &Token<'_>) {
@@ -246,6 +267,15 @@ impl<'a> Pass<'a> {
         let dotted = format!(".{text}");
         let lacks_colon =
             next.map_or(near.is_none(), |next| directive::find(next).is_some() || pseudo::is_mnemonic(next));
+        if is_directive && self.dialect == Dialect::Mars {
+            let warning = Diagnostic::warning(name, format!("`{text}` is not a directive, and this line is ignored"));
+            let warning = warning.at(span, "");
+            return Err(match near {
+                Some(near) => warning.help(did_you_mean(near)),
+                None => warning,
+            }
+            .into());
+        }
         let help = match near {
             _ if directive::find(&dotted).is_some() => did_you_mean(&dotted),
             _ if lacks_colon && !is_directive => {
@@ -255,11 +285,9 @@ impl<'a> Pass<'a> {
             }
             Some(near) => did_you_mean(near),
             None if is_directive && self.image.section.is_text() => {
-                // Compilers emit many such directives, and MARS passes over them. Among data, one could hide lost bytes.
+                // Compilers emit many such directives, and MARS passes over them. Among data, one is more likely a slip.
                 self.report.only_mars_accepts("an unknown directive", span);
-                return Err(Diagnostic::warning(name, format!("`{text}` is not a directive, and is ignored"))
-                    .at(span, "")
-                    .into());
+                return Err(error.into());
             }
             None => return Err(error.into()),
         };
@@ -291,20 +319,28 @@ impl<'a> Pass<'a> {
         Outcome { program, diagnostics: self.report.finish(), facts: self.facts }
     }
 
-    fn entry(&self, sources: &Sources) -> Fallible<Address> {
+    fn entry(&mut self, sources: &Sources) -> Fallible<Address> {
         let program = &self.image.program;
         let Some((first, ..)) = program.segment(Section::Text).statements().next() else {
             let name = sources.map.files().next().map_or("the program", |(_, file)| file.name());
             let error = Diagnostic::error("no-instructions", format!("{name} has no instructions to run"));
             return Err(error.help("a program needs code after `.text`, usually under the label `main:`").into());
         };
+        let main = self.symbols.find("__start").or_else(|| self.symbols.find("main"));
+        let above_main = main.filter(|main| main.section == Section::Text && self.options.dialect.is_none());
+        let above_main = above_main.map(|main| opening(program, first, main.address));
         let label = match (&self.options.entry, self.dialect) {
             (Some(name), _) => {
                 let missing = || Diagnostic::error("bad-entry", format!("the entry label `{name}` is not defined"));
                 Some(self.symbols.find(name).ok_or_else(missing)?)
             }
-            (None, Dialect::Mars) => None,
-            (None, _) => self.symbols.find("__start").or_else(|| self.symbols.find("main")),
+            (None, Dialect::Mars) => main.filter(|_| above_main == Some(Opening::Routines)),
+            (None, _) => {
+                if above_main == Some(Opening::SetUp) && !self.facts.defines_start {
+                    self.report.only_mars_accepts("setting registers up above `main`", program.span(first));
+                }
+                main
+            }
         };
         match label {
             Some(label) if !label.section.is_text() => {

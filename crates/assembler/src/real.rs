@@ -59,8 +59,11 @@ impl<'a> Pass<'a> {
         let names_at = |operand: &Operand| {
             matches!(operand, Operand::Register(Register::AT) | Operand::Memory { base: Register::AT, .. })
         };
+        // In a coprocessor's instructions `$1` may be one of its own registers.
+        let is_coprocessors = mnemonic.name.contains(['0', '1', '.']);
         // SPIM's bare machine has no pseudo-instructions to keep `$at` for.
-        if !self.at_is_free && !self.options.delayed_loads && operands.values.iter().any(names_at) {
+        let is_reserved = !self.at_is_free && !self.options.delayed_loads;
+        if is_reserved && !is_coprocessors && operands.values.iter().any(names_at) {
             self.report.only_mars_accepts("using `$at` without `.set noat`", span);
         }
         match (mnemonic.real, &operands.values[..]) {
