@@ -2,7 +2,10 @@
 
 pub mod cs200;
 mod grid;
+mod sets;
 mod text;
+mod verify;
 
 pub use grid::{Grid, Point, Size, SizeError};
 pub use text::TextError;
+pub use verify::Flaw;
