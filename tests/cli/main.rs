@@ -2,8 +2,11 @@
 
 #![allow(clippy::disallowed_methods, clippy::disallowed_types)]
 
+mod checks;
 mod dialects;
 mod diff;
+mod diff;
+mod docs;
 mod examples;
 mod machine;
 mod pseudo;

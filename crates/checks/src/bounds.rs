@@ -84,7 +84,13 @@ impl Checker {
         };
         let neighbour = self.facts.object_at(if is_before { access.address } else { last });
         let (name, origin, size) = self.describe_object(object, label);
-        let into = neighbour.map(|neighbour| format!(", into `{}`", neighbour.name)).unwrap_or_default();
+        let padded =
+            label.and_then(|_| self.facts.object_after(object.start)).filter(|next| !is_before && last < next.address);
+        let into = match (neighbour, padded) {
+            (Some(neighbour), _) => format!(", into `{}`", neighbour.name),
+            (None, Some(next)) => format!(", into the padding before `{}`", next.name),
+            (None, None) => String::new(),
+        };
         let message = format!(
             "{} {} {side} {name}{into}",
             if access.is_write { "wrote" } else { "read" },
@@ -101,6 +107,8 @@ impl Checker {
             });
 
         let is_deliberate = match (label, neighbour) {
+            // A label may as well mark the end of what is read as its start.
+            (Some(_), _) if is_before && !access.is_write => true,
             // Rows of a table and fields of a record look alike, and often only the first is ever named.
             (Some(label), Some(next)) if label.kind == next.kind && label.size == next.size => {
                 !self.facts.named.contains(&next.address) || !access.is_write && label.size <= 8

@@ -119,12 +119,12 @@ impl Checker {
     fn check_printed_string(&mut self, at: Address, cpu: &Cpu) -> bool {
         let start = Address(cpu.get(A0));
         let length = cpu.string(start).map_or_else(|end| end.offset_from(start), |text| text.len() as u32);
-        self.check_number_as_string(at, start, cpu)
+        self.check_number_as_string(at, start, length, cpu)
             || self.check_terminator(at, start, length)
             || self.check_printed_bytes(at, start, length)
     }
 
-    fn check_number_as_string(&mut self, at: Address, start: Address, cpu: &Cpu) -> bool {
+    fn check_number_as_string(&mut self, at: Address, start: Address, length: u32, cpu: &Cpu) -> bool {
         let Some((object, Some(label))) = self.pointee(A0) else { return false };
         let is_number =
             matches!(label.kind, Some(DataKind::Word | DataKind::Half | DataKind::Float | DataKind::Double))
@@ -135,7 +135,9 @@ impl Checker {
                 Some(Opcode::Sb | Opcode::Syscall)
             )
         };
-        if !is_number || !self.is_news(Check::SyscallArgument, at) || holds_text() {
+        // A record that starts with a number may have text further in.
+        let is_later_field = start != object.start && length >= 4;
+        if !is_number || is_later_field || !self.is_news(Check::SyscallArgument, at) || holds_text() {
             return false;
         }
         let message = format!("this prints the number at `{}` as if it were a string", label.name);

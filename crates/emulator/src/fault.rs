@@ -1,6 +1,6 @@
 //! The ways in which a run goes wrong, and their explanations.
 
-use mipsmaze_isa::{Address, Class, Diagnostic, Dialect, Field, Opcode, Register, Section, plural};
+use mipsmaze_isa::{Address, Class, DataKind, Diagnostic, Dialect, Field, Opcode, Register, Section, plural};
 
 use crate::console::MAX_READS_PAST_END;
 use crate::machine::{End, Machine};
@@ -133,6 +133,9 @@ impl Machine {
                 let name = self.program.name_of(address).map(|name| format!(" ({name})")).unwrap_or_default();
                 let message = format!("cannot {} unaligned address {address}{name}: {unit} must lie at a multiple of {width}", verb(store));
                 let help = match self.program.object_at(address) {
+                    Some(object) if object.kind == Some(DataKind::Text) => {
+                        format!("`{}` is a string: `la` loads its address, and `lb` one character", object.name)
+                    }
                     Some(object) if !object.address.0.is_multiple_of(width.into()) => format!("put `.align 2` on the line before `{}:`", object.name),
                     _ if self.cpu.byte(address).is_none() => "there is no memory there either; check that the register holds an address".into(),
                     _ => format!("multiply an index by {width} before adding it to an address, and use `lb` and `sb` for bytes"),
