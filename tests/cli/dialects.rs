@@ -111,6 +111,7 @@ fn data_is_laid_out_as_in_the_peers() {
         (".align 0\n.align 2\n.byte 1\n.half 2", &[0x201]),
         (".align 0\n.byte 1\n.data\n.word 2", &[1, 2]),
         (".float 3, 1e3, .5, 1.5E2, 5.", &[0x4040_0000, 0x447a_0000, 0x3f00_0000, 0x4316_0000, 0x40a0_0000]),
+        (".float 010", &[0x4120_0000]),
         (".word 'A', '#', -0x10, 0xFFFFFFFF, 4294967297, 09, 0XFF", &[65, 35, -16, -1, 1, 9, 255]),
         (r".word '\n', '\\', '\0', '\'', '\101'", &[10, 92, 0, 39, 65]),
         (".ascii \"a\nb\"", &[0x62_0a61]),
@@ -161,6 +162,13 @@ fn an_unknown_directive_is_a_warning_only_in_mars() {
     assert_eq!(values(&source, MARS, "", "t0"), [4]);
     assert_contains(&run(&source, MARS, "").stderr, "this line is ignored");
     run(&source, "", "").expect_status(3);
+}
+
+#[test]
+fn a_branch_to_another_section_is_a_warning_only_in_mars() {
+    let source = "main: nop; .ktext 0x80000180; beqz $k0, main; eret";
+    assert_contains(&run(source, MARS, "").expect_status(0).stderr, "cannot reach");
+    run(source, SPIM, "").expect_status(3);
 }
 
 #[test]

@@ -120,6 +120,13 @@ fn compact_layouts_are_those_of_mars() {
 }
 
 #[test]
+fn a_compact_layout_shortens_expansions_as_in_mars() {
+    let scratch = Scratch::with("test.asm", program(".word 1", "lw $t1, d; ulw $t0, d"));
+    scratch.mipsmaze("assemble test.asm --layout compact-text-at-zero --dump text hex text", "").expect_status(0);
+    assert_eq!(scratch.read("text"), "8c092000\n3c010000\n88282003\n3c010000\n98282000\n");
+}
+
+#[test]
 fn scripts_get_dumps_and_counts() {
     let scratch = Scratch::with("test.asm", program(".word 1, -2", "lw $t0, d+4; li $t1, 5"));
     let dumps = "--dump text hex text --dump data bits bits --dump data binary bytes";

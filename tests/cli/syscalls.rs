@@ -172,6 +172,15 @@ fn open_flags_follow_the_dialect() {
 }
 
 #[test]
+fn a_file_name_need_not_be_ascii() {
+    for (dialect, flags) in [(SPIM, 577), (MARS, 1)] {
+        let scratch = Scratch::with("test.asm", writer("données", flags));
+        scratch.mipsmaze(&format!("run test.asm {dialect}"), "").expect_status(0);
+        assert_eq!(scratch.read("données"), "new");
+    }
+}
+
+#[test]
 fn a_file_is_read_to_its_end() {
     let code = "la $a0, d; li $a1, 0; li $v0, 13; syscall; move $s0, $v0
                 more: move $a0, $s0; la $a1, e; li $a2, 4; li $v0, 14; syscall

@@ -1,6 +1,6 @@
 //! Lays bytes and labels out in the four sections, and fills in addresses once every label is known.
 
-use mipsmaze_isa::{Address, DataKind, Diagnostic, Origin, Program, Section, Span, SymbolId};
+use mipsmaze_isa::{Address, DataKind, Diagnostic, Dialect, Origin, Program, Section, Span, SymbolId};
 
 use crate::expression::{self, Expression, Unresolved, Value};
 use crate::limits::{self, MAX_DATA_BYTES, MAX_LABEL_USES, MAX_TEXT_BYTES};
@@ -276,6 +276,13 @@ impl Image {
             }
             Patch::Branch => match i16::try_from(target.offset_from(next) as i32 >> 2) {
                 Ok(words) => u32::from(words as u16),
+                // MARS runs a program that branches between its handler and its text, as long as it never does.
+                Err(_) if self.program.dialect == Dialect::Mars && (target.0 ^ next.0) >> 28 != 0 => {
+                    let warning =
+                        Diagnostic::warning("out-of-reach", format!("this branch cannot reach {target}")).at(span, "");
+                    report.add(warning.help("to go to another section, use `la` and `jr`"));
+                    target.offset_from(next) >> 2 & 0xffff
+                }
                 Err(_) => {
                     let error = unreachable("branch").note("a branch reaches 32,767 instructions either way");
                     return report.add(error.help("name a label in `.text`; to go further, branch to a `j`"));

@@ -121,7 +121,7 @@ impl<'p, 'a> Parser<'p, 'a> {
         let digits = first.text.trim_end_matches(['f', 'F', 'd', 'D']);
         let is_decimal = first.kind == Kind::Float
             || matches!(first.text, "NaN" | "Infinity")
-            || first.kind == Kind::Integer && digits.len() > 9;
+            || first.kind == Kind::Integer && (digits.len() > 9 || digits.starts_with('0'));
         let (single, double) = match (digits.parse(), digits.parse()) {
             (Ok(single), Ok(double)) if is_decimal => self.advance().map(|_| (single, double)).unwrap_or_default(),
             _ => self.list_number().map(|(number, _)| (number as f32, f64::from(number)))?,

@@ -135,6 +135,6 @@ impl Console {
     }
 }
 
-fn latin1(bytes: &[u8]) -> impl Iterator<Item = char> {
+pub(crate) fn latin1(bytes: &[u8]) -> impl Iterator<Item = char> {
     bytes.iter().map(|&byte| char::from(byte))
 }

@@ -15,6 +15,8 @@ use crate::report::Fallible;
 struct Place {
     offset: Option<Value>,
     base: Option<Register>,
+    /// Whether an access in several parts goes through `lui` whatever the address, as in MARS.
+    needs_upper_half: bool,
 }
 
 impl Place {
@@ -37,11 +39,14 @@ impl Place {
 impl Expander<'_, '_> {
     pub(super) fn memory_form(&mut self, family: Family, operands: &Operands<'_>) -> Fallible<bool> {
         let [first, address] = &operands.values[..] else { return Ok(false) };
-        let mut place = match address {
-            Operand::Value(value) => Place { offset: Some(value.clone()), base: None },
-            Operand::Memory { offset, base } => Place { offset: offset.clone(), base: Some(*base) },
+        let (offset, base) = match address {
+            Operand::Value(value) => (Some(value.clone()), None),
+            Operand::Memory { offset, base } => (offset.clone(), Some(*base)),
             _ => return Ok(false),
         };
+        let has_parts = !matches!(family, Family::LoadAddress | Family::Access(_) | Family::FloatAccess(_));
+        let is_absolute = base.is_none() || matches!(offset, Some(Value::Symbolic { .. }));
+        let mut place = Place { offset, base, needs_upper_half: self.is_mars && has_parts && is_absolute };
         let is_float = matches!(family, Family::Access(opcode) | Family::FloatAccess(opcode) if opcode.fields()[0].is_float_register());
         let Some(number) = register_number(first, operands.words[0], is_float) else { return Ok(false) };
         let t = Register::from_bits(number);
@@ -51,7 +56,7 @@ impl Expander<'_, '_> {
             && place.base == Some(t)
         {
             self.load_address(AT, &place)?;
-            place = Place { offset: None, base: Some(AT) };
+            place = Place { offset: None, base: Some(AT), needs_upper_half: false };
         }
         // MARS spends two more words on any written offset that it adds to.
         let long = self.is_mars && place.offset.is_some() && place.base.is_some();
@@ -97,9 +102,9 @@ impl Expander<'_, '_> {
 
     /// Loads or stores the register numbered `t`, `extra` bytes past `place`. `long` rules out the one-word form.
     fn access(&mut self, opcode: Opcode, t: u32, place: &Place, extra: i32, long: bool) -> Fallible {
-        let value = place.value().plus(extra);
+        let (value, long) = (place.value().plus(extra), long || place.needs_upper_half);
         let from = |base| build(opcode, &[t, bits(base)]);
-        if let Some((base, origin)) = self.short_reach(place) {
+        if let Some((base, origin)) = self.short_reach(place).filter(|_| !place.needs_upper_half) {
             return self.patched(from(base), Patch::OffsetFrom(origin), &value);
         }
         let low = match value {

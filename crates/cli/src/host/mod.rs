@@ -91,7 +91,14 @@ impl Host for SystemHost {
     }
 
     fn poll_keys(&mut self) -> Input {
-        if self.stdin.is_terminal() { self.stdin.poll_keys() } else { self.read_line() }
+        if !self.stdin.is_terminal() {
+            return self.read_line();
+        }
+        // Polling is slow, so the run's own pauses for showing output may be many seconds apart.
+        if !self.stdout.buffer().is_empty() {
+            self.show();
+        }
+        self.stdin.poll_keys()
     }
 
     fn now(&mut self) -> u64 {

@@ -87,9 +87,13 @@ impl Stdin {
     /// Keys as they are pressed on a terminal, without Enter and without echo.
     pub(crate) fn poll_keys(&mut self) -> Input {
         self.is_raw = self.is_raw || terminal::enable_raw_mode().is_ok();
+        if interrupt::is_pending() {
+            return Input::NotYet;
+        }
         // A short wait keeps a polling loop from burning through the step limit while a person thinks.
         self.receive(Duration::from_micros(20));
         if self.unread.contains(&CTRL_C) {
+            self.unread.clear();
             interrupt::press();
         }
         match self.unread.drain(..).map(|key| if key == b'\r' { b'\n' } else { key }).collect::<Vec<_>>() {

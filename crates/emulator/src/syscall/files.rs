@@ -4,6 +4,7 @@ use mipsmaze_isa::Address;
 
 use super::{A0, A1, A2, Outcome, Syscall, V0, blame_argument};
 use crate::bus::Failure;
+use crate::console::latin1;
 use crate::fault::Limit;
 use crate::host::{OpenMode, Stream};
 
@@ -39,8 +40,10 @@ fn spim_mode(flags: u32) -> Option<OpenMode> {
 impl Syscall<'_> {
     pub(super) fn open(&mut self) -> Outcome {
         let (path, flags) = (self.string(A0)?, self.registers[A1]);
+        // The MARS dialect may hold a name as Latin-1.
+        let path = String::from_utf8(path).unwrap_or_else(|error| latin1(error.as_bytes()).collect());
         let mode = if self.is_mars() { mars_mode(flags) } else { spim_mode(flags) };
-        let descriptor = mode.and_then(|mode| self.bus.host.open(&path, mode));
+        let descriptor = mode.and_then(|mode| self.bus.host.open(path.as_bytes(), mode));
         self.set(V0, descriptor.unwrap_or(FAILED))
     }
 
