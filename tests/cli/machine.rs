@@ -147,3 +147,11 @@ fn pseudo_instructions_can_be_turned_off() {
         run(&format!("main: {pseudo}"), "--no-pseudo", "").expect_status(3);
     }
 }
+
+#[test]
+fn a_dump_never_replaces_the_source() {
+    let scratch = Scratch::with("test.asm", "main: nop");
+    scratch.mipsmaze("assemble test.asm --dump text hex ./test.asm", "").expect_status(2);
+    scratch.mipsmaze("run test.asm --show t0 --show-to test.asm", "").expect_status(2);
+    assert_eq!(scratch.read("test.asm"), "main: nop");
+}

@@ -114,6 +114,16 @@ pub(crate) fn report(assembly: Assembly) -> Outcome<Program> {
     assembly.program.map_err(|_| Failure::Quiet(Status::NotAssembled))
 }
 
+/// Fails if writing to `output` would replace one of the program's own source files.
+pub(crate) fn protect_sources(program: &Program, output: &Path) -> Outcome<()> {
+    let Ok(target) = fs::canonicalize(output) else { return Ok(()) };
+    let is_target = |name| fs::canonicalize(name).is_ok_and(|source| source == target && source.is_file());
+    if program.sources.files().any(|(_, file)| is_target(file.name())) {
+        return Err(Failure::new(format!("{} is a source file; choose another name for the output", output.display())));
+    }
+    Ok(())
+}
+
 struct Disk<'a> {
     named: &'a [PathBuf],
 }

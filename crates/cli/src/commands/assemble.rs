@@ -47,6 +47,7 @@ impl Assemble {
             load::report(assembly)?
         };
         for (section, write_word, path) in dumps {
+            load::protect_sources(&program, path)?;
             output::write_file(path, |out| words(&program, section).try_for_each(|word| write_word(out, word)))?;
         }
         if self.listing && !self.json {

@@ -8,7 +8,7 @@ use mipsmaze_emulator::{Machine, Slot};
 use mipsmaze_isa::{Address, Program, Register};
 
 use crate::outcome::{Failure, Outcome};
-use crate::output;
+use crate::{load, output};
 
 const MAX_RANGE_BYTES: u32 = 64 << 20;
 
@@ -44,6 +44,7 @@ pub(crate) enum Shown {
 impl FinalStateArgs {
     /// Checked before the run, so that a typo does not cost a whole one.
     pub(crate) fn resolve(&self, program: &Program) -> Outcome<Vec<Shown>> {
+        self.show_to.iter().try_for_each(|path| load::protect_sources(program, path))?;
         let address = |text: &str| match text.strip_prefix("0x") {
             Some(digits) => u32::from_str_radix(digits, 16).ok().map(Address),
             None => text.parse().ok().map(Address).or_else(|| program.symbol(text).map(|symbol| symbol.address)),
