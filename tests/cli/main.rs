@@ -5,7 +5,6 @@
 mod checks;
 mod dialects;
 mod diff;
-mod diff;
 mod docs;
 mod examples;
 mod machine;
