@@ -219,6 +219,17 @@ impl Machine {
         (self.state.pc, self.state.delayed_branch) = (address, None);
     }
 
+    /// Goes on from `address`, even if the run had ended.
+    pub fn restart_at(&mut self, address: Address) {
+        self.set_pc(address);
+        self.state.end = None;
+    }
+
+    /// Whether the next instruction has a breakpoint.
+    pub fn is_at_breakpoint(&self) -> bool {
+        self.code.breakpoints.contains(&self.state.pc)
+    }
+
     /// Sets a register. `$zero` stays zero.
     pub fn set(&mut self, slot: impl Into<Slot>, value: u32) {
         self.cpu.registers[slot] = value;

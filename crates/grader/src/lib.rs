@@ -1,5 +1,12 @@
 //! Compares a submission's maze with the native reference's.
 
+mod assessment;
+mod sandbox;
+mod setup;
+
+pub use assessment::{Assessment, Assignment, Mazes, OutOfTime, Submission, TestResult, Verdict};
+pub use setup::Setup;
+
 use mipsmaze_emulator::{Config, End, Machine, MemoryHost};
 use mipsmaze_isa::{Diagnostic, Program};
 use mipsmaze_maze::cs200::{self, Seed};

@@ -1,0 +1,113 @@
+//! The state that a test starts a program in. The grader and the debugger both start from it, so they see the same run.
+
+use mipsmaze_checks::{Checker, Place};
+use mipsmaze_emulator::Machine;
+use mipsmaze_isa::{Address, Opcode, Register};
+
+/// Room that is left above `$sp` for the imagined caller's frame.
+const CALLER_FRAME_BYTES: u32 = 64;
+
+/// Input, memory and perhaps one routine to call instead of `main`.
+#[derive(Clone, Debug, Default)]
+pub struct Setup {
+    pub(crate) input: Vec<u8>,
+    pub(crate) memory: Vec<(Address, Vec<u8>)>,
+    pub(crate) call: Option<Call>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Call {
+    pub(crate) entry: Address,
+    pub(crate) arguments: Vec<(Place, u32)>,
+}
+
+/// What a register holds at a call unless it is an argument: a value that no routine would make by chance.
+pub(crate) fn canary(register: Register) -> u32 {
+    0x5afe_0001 | u32::from(register.number()) << 8
+}
+
+/// What the stack holds around `$sp` at a call, for the same reason.
+pub(crate) const STACK_CANARY: u32 = 0x5afe_57ad;
+
+impl Setup {
+    /// What the program is given to read.
+    pub fn input(&self) -> &[u8] {
+        &self.input
+    }
+
+    /// Prepares a machine. One that has returned from an earlier call can be used again.
+    pub fn apply(&self, machine: &mut Machine) {
+        for (address, bytes) in &self.memory {
+            machine.write(*address, bytes);
+        }
+        let Some(call) = &self.call else { return };
+        let (layout, stack_pointer) = (machine.program().layout, Setup::stack_pointer(machine));
+        Register::all().for_each(|register| machine.set(register, canary(register)));
+        machine.set(Register::GP, layout.global_pointer.0);
+        machine.set(Register::SP, stack_pointer.0);
+        machine.set(Register::RA, layout.exit.0);
+        machine.write(stack_pointer - 4, &STACK_CANARY.to_le_bytes().repeat(1 + CALLER_FRAME_BYTES as usize / 4));
+        for &(place, value) in &call.arguments {
+            match place {
+                Place::Register(register) => machine.set(register, value),
+                Place::Stack(offset) => drop(machine.write(stack_pointer + offset as u32, &value.to_le_bytes())),
+                _ => {}
+            }
+        }
+        machine.restart_at(call.entry);
+    }
+
+    /// Tells a checker, made after [`apply`](Setup::apply), what has been given a value.
+    pub fn inform(&self, checker: &mut Checker, machine: &Machine) {
+        for (address, bytes) in &self.memory {
+            checker.assume_written(*address, bytes.len() as u32);
+        }
+        for &(place, _) in self.call.iter().flat_map(|call| &call.arguments) {
+            match place {
+                Place::Register(register) => checker.assume_set(register),
+                Place::Stack(offset) => checker.assume_written(Setup::stack_pointer(machine) + offset as u32, 4),
+                _ => {}
+            }
+        }
+    }
+
+    /// `$sp` at a call.
+    pub(crate) fn stack_pointer(machine: &Machine) -> Address {
+        Address((machine.program().layout.stack_pointer - 4 * CALLER_FRAME_BYTES).0 & !7)
+    }
+
+    /// What a place holds once the routine has returned.
+    pub(crate) fn read(place: Place, machine: &Machine) -> u32 {
+        match place {
+            Place::Register(register) => machine.cpu().get(register),
+            Place::Stack(offset) => machine.cpu().word(Setup::stack_pointer(machine) + offset as u32).unwrap_or(0),
+            _ => 0,
+        }
+    }
+
+    /// Whether a run that has ended normally did so by returning, not by an exit syscall or by running off the end.
+    pub(crate) fn returned(machine: &Machine) -> bool {
+        machine.program().instruction(machine.pc()).is_some_and(|instruction| instruction.opcode() == Opcode::Jr)
+    }
+
+    /// Those of `registers` that no longer hold what they did at the call.
+    pub(crate) fn changed(&self, registers: impl Iterator<Item = Register>, machine: &Machine) -> Vec<Register> {
+        let arguments = self.call.iter().flat_map(|call| &call.arguments);
+        let at_call = |register| match register {
+            Register::SP => Setup::stack_pointer(machine).0,
+            Register::GP => machine.program().layout.global_pointer.0,
+            _ => arguments
+                .clone()
+                .find(|(place, _)| *place == Place::Register(register))
+                .map_or(canary(register), |&(_, value)| value),
+        };
+        registers.filter(|&register| machine.cpu().get(register) != at_call(register)).collect()
+    }
+
+    /// The lowest offset from `$sp`, starting at `from`, at which the caller's frame has been overwritten.
+    pub(crate) fn damaged_caller_frame(machine: &Machine, from: i32) -> Option<i32> {
+        (from..CALLER_FRAME_BYTES as i32)
+            .step_by(4)
+            .find(|&offset| Setup::read(Place::Stack(offset), machine) != STACK_CANARY)
+    }
+}
