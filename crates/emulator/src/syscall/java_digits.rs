@@ -55,7 +55,9 @@ fn generate(Binary { significand, exponent }: Binary) -> (u64, i32) {
     let mut rest = scaled(exponent, -estimate) * significand;
     let mut margin = scaled(margin_exponent, -estimate);
     let unit = scaled(estimate, estimate);
-    let fits_machine_word = (&unit * 10u32).bits() < 64 && rest.bits() < 64;
+    // Java works in an `int` or a `long` if ten units fit one.
+    let word_bits = [32, 64].into_iter().find(|&bits| (&unit * 10u32).bits() < bits);
+    let overflows = |number: &BigUint| word_bits.is_some_and(|bits| (number * 10u32).bits() >= bits);
 
     let (mut digits, mut scale, mut first_place) = (0, estimate, estimate);
     loop {
@@ -63,7 +65,9 @@ fn generate(Binary { significand, exponent }: Binary) -> (u64, i32) {
         rest %= &unit;
         let may_round_down = rest < margin;
         let reach = &rest + &margin;
-        let may_round_up = reach > unit || !fits_machine_word && reach == unit;
+        // When its sum overflows but the margin does not, Java misses the chance to round up.
+        let is_missed = overflows(&reach) && !overflows(&margin);
+        let may_round_up = reach > unit && !is_missed || word_bits.is_none() && reach == unit;
         let is_first = scale == estimate;
         if is_first && digits == 0 && !may_round_up {
             first_place -= 1;
