@@ -1,0 +1,13 @@
+//! Comparisons with outside programs: SPIM, GNU binutils and QEMU. Run them with `cargo test --test oracles -- --ignored`.
+
+#![allow(clippy::disallowed_methods, clippy::disallowed_types)]
+
+mod encodings;
+mod operands;
+mod semantics;
+mod sequences;
+mod spim;
+#[allow(dead_code, reason = "the command-line tests use the rest")]
+#[path = "../cli/support.rs"]
+mod support;
+mod tools;
