@@ -2,11 +2,13 @@
 
 #![allow(clippy::disallowed_methods, clippy::disallowed_types)]
 
+mod assemble;
 mod checks;
 mod dialects;
 mod diff;
 mod docs;
 mod examples;
+mod faults;
 mod machine;
 mod pseudo;
 mod reference;

@@ -1,0 +1,113 @@
+//! What holds for any word and any source. `PROPTEST_CASES=100000` makes a longer search.
+
+use mipsmaze_assembler::{Options, assemble_text};
+use mipsmaze_isa::{Address, Dialect, Instruction, Layout, Opcode, Section};
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+
+const PROGRAM: &str = include_str!("fixtures/clean.asm");
+
+const WORDS: &str = r#"
+    .text .data .ktext .kdata .word .half .byte .dword .float .double .ascii .asciiz .space .align .globl .extern .comm
+    .lcomm .set .equ .eqv .macro .end_macro .include .section noat main main: __start: x x: y y: m m( %a %b = : , ( ) +
+    - * / ; # // \ " ' "a" "" "\" "\X4" "\0" "é" "fuzz.asm" 'a' '\n' '\777' '\x' '\é' '' “a” ‘ – é 字 $ $0 $t0 $at $ra $32
+    $f0 $f1 $f31 ($sp) 4($sp) x($t0) x+4 0 1 -1 2 3 4 31 32 255 32767 32768 -32768 65535 65536 2147483647 -2147483648
+    4294967295 99999999999999999999 0x 0b1 08 0x400000 0x400026 0x10010000 0x80000180 0x3ffc 1.5 1e999 .5 1e NaN li la
+    move b beqz blt bgeu rem mulo abs not neg rol seq sge ld sd ulw ush l.d s.s li.s li.d mfc1.d subi nop add div lw j
+"#;
+
+fn word() -> impl Strategy<Value = &'static str> {
+    let mnemonics: Vec<_> = Opcode::ALL.iter().map(|opcode| opcode.mnemonic()).collect();
+    prop_oneof![8 => select(WORDS.split_whitespace().collect::<Vec<_>>()), 1 => select(mnemonics), 2 => Just("\n")]
+}
+
+fn any_options() -> impl Strategy<Value = Options> {
+    let dialects = vec![None, Some(Dialect::Spim), Some(Dialect::Mars)];
+    let layouts = [Layout::SPIM_BARE, Layout::COMPACT_DATA_AT_ZERO, Layout::COMPACT_TEXT_AT_ZERO];
+    let choices = (select(dialects), prop::option::of(select(layouts.to_vec())), any::<[bool; 4]>());
+    choices.prop_map(|(dialect, layout, [delayed_branches, delayed_loads, no_pseudo, names_entry])| {
+        let mut options = Options::default();
+        (options.dialect, options.layout, options.entry) = (dialect, layout, names_entry.then(|| "x".into()));
+        (options.delayed_branches, options.delayed_loads) = (delayed_branches, delayed_loads);
+        options.no_pseudo = no_pseudo;
+        options
+    })
+}
+
+/// Assembles without a panic, to a program or an error but not both, and points only at real pieces of source.
+fn check(source: impl AsRef<[u8]>, options: &Options) {
+    let assembly = assemble_text("fuzz.asm", source, options);
+    let has_error = assembly.diagnostics.iter().any(|diagnostic| diagnostic.severity == mipsmaze_isa::Severity::Error);
+    assert_eq!(assembly.program.is_err(), has_error);
+    let labels = assembly.diagnostics.iter().flat_map(|diagnostic| &diagnostic.labels).map(|label| label.span);
+    let statements = assembly.program.iter().flat_map(|program| program.segment(Section::Text).statements());
+    for span in labels.chain(statements.map(|(_, _, origin)| origin.span)) {
+        let text = assembly.sources().file(span.file).text();
+        assert!(text.get(span.start as usize..span.end as usize).is_some(), "{span:?} in {text:?}");
+    }
+}
+
+proptest! {
+    #[test]
+    fn disassembly_assembles_back_to_the_same_word(
+        noise: u32,
+        values: [u32; 4],
+        dialect in select(vec![Dialect::Spim, Dialect::Mars]),
+    ) {
+        // Few random words are instructions, so each opcode also gets random operands.
+        let with_operands = |&opcode: &Opcode| {
+            let base = Instruction::new(opcode).with(mipsmaze_isa::Field::Rs, noise);
+            let has_base = opcode.fields().contains(&mipsmaze_isa::Field::Memory);
+            let start = if has_base { base } else { Instruction::new(opcode) };
+            opcode.fields().iter().zip(values).fold(start, |built, (&field, value)| built.with(field, value)).encode()
+        };
+        let words = Opcode::ALL.iter().map(with_operands).chain((0..32).map(|turn| noise.rotate_left(turn)));
+        let instructions: Vec<_> = words.filter_map(Instruction::decode).collect();
+        let addresses = (0x0040_0100..).step_by(4).map(Address);
+        let lines: Vec<_> = instructions.iter().zip(addresses.clone()).map(|(one, at)| one.disassemble(at)).collect();
+
+        let mut options = Options::default();
+        options.dialect = Some(dialect);
+        let assembly = assemble_text("round-trip.asm", format!(".text 0x400100\nmain: {}", lines.join("\n")), &options);
+        prop_assert!(assembly.program.is_ok(), "{:?}", assembly.diagnostics);
+        let program = assembly.program.unwrap();
+        for ((instruction, line), address) in instructions.iter().zip(&lines).zip(addresses) {
+            prop_assert_eq!(program.word(address), Some(instruction.encode()), "{}", line);
+        }
+    }
+
+    #[test]
+    fn any_text_is_handled(source in "(\\PC|[ -~]|[\\n\\r\\t\\x00\\u{feff}\\u{a0}]){0,80}", options in any_options()) {
+        check(source, &options);
+    }
+
+    #[test]
+    fn any_bytes_are_handled(
+        mark in select(vec![&b""[..], b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff", b"main: li $t0, '"]),
+        bytes: Vec<u8>,
+        options in any_options(),
+    ) {
+        check([mark, &bytes].concat(), &options);
+    }
+
+    #[test]
+    fn any_soup_of_tokens_is_handled(
+        words in prop::collection::vec((word(), select(vec![" ", " ", ", ", ""])), 0..60),
+        options in any_options(),
+    ) {
+        check(words.into_iter().flat_map(<[_; 2]>::from).collect::<String>(), &options);
+    }
+
+    #[test]
+    fn any_damage_to_a_program_is_handled(
+        edits in prop::collection::vec((any::<Index>(), 0..3usize, word()), 1..8),
+        options in any_options(),
+    ) {
+        let mut pieces: Vec<_> = PROGRAM.split_inclusive([' ', '\n']).collect();
+        for (place, removed, word) in edits {
+            let start = place.index(pieces.len());
+            pieces.splice(start..pieces.len().min(start + removed), [word, " "]);
+        }
+        check(pieces.concat(), &options);
+    }
+}
