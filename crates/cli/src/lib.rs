@@ -2,6 +2,7 @@
 
 #![allow(clippy::disallowed_methods, clippy::disallowed_types)]
 
+mod assess;
 mod commands;
 mod host;
 mod interrupt;
@@ -15,8 +16,14 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-/// Runs the command that the process's arguments give.
-pub fn main() -> ExitCode {
-    let status = commands::Cli::parse().execute().unwrap_or_else(outcome::Failure::report);
+/// The programs that `new` writes. They live in the root package, which hands them over.
+pub(crate) struct Assets {
+    model: &'static str,
+    starters: [&'static str; 2],
+}
+
+/// Runs the command that the process's arguments give. `new` writes the `model` answer or one of the `starters`.
+pub fn main(model: &'static str, starters: [&'static str; 2]) -> ExitCode {
+    let status = commands::Cli::parse().execute(&Assets { model, starters }).unwrap_or_else(outcome::Failure::report);
     ExitCode::from(status.code())
 }

@@ -1,9 +1,10 @@
 //! One module for each command, holding its flags and what it does.
 
-mod assemble;
+pub(crate) mod assemble;
 mod diff;
 mod final_state;
 mod machine_args;
+mod new;
 mod reference;
 mod run;
 
@@ -38,15 +39,17 @@ enum Command {
     Assemble(assemble::Assemble),
     Reference(reference::Reference),
     Diff(diff::Diff),
+    New(new::New),
 }
 
 impl Cli {
-    pub(crate) fn execute(self) -> Outcome {
+    pub(crate) fn execute(self, assets: &crate::Assets) -> Outcome {
         match self.command {
             Command::Run(command) => command.execute(),
             Command::Assemble(command) => command.execute(),
             Command::Reference(command) => command.execute(),
             Command::Diff(command) => command.execute(),
+            Command::New(command) => command.execute(assets),
         }
     }
 }

@@ -1,0 +1,95 @@
+//! Answers a submission's prompts.
+
+use std::io;
+
+use mipsmaze_emulator::{Host, Input, MemoryHost, Stream};
+use mipsmaze_maze::cs200::Seed;
+
+/// After this many answers input ends, so that a program that accepts none of them is stopped.
+const MAX_ANSWERS: usize = 20;
+
+#[derive(Clone, Copy)]
+pub(super) struct Answers<'a> {
+    pub(super) seed: Seed,
+    pub(super) width: u32,
+    pub(super) height: u32,
+    pub(super) template: Option<&'a str>,
+}
+
+pub(super) struct AnsweringHost<'a> {
+    answers: Answers<'a>,
+    console: MemoryHost,
+    /// How much output there was at the last answer.
+    answered_output: usize,
+    /// Every line that was given.
+    pub(super) given: Vec<String>,
+    pub(super) was_asked_for_width: bool,
+}
+
+impl<'a> AnsweringHost<'a> {
+    pub(super) fn new(answers: Answers<'a>) -> AnsweringHost<'a> {
+        let fill = |template: &str| {
+            let Answers { seed, width, height, .. } = answers;
+            template
+                .replace("{seed}", &seed.to_string())
+                .replace("{width}", &width.to_string())
+                .replace("{height}", &height.to_string())
+                + "\n"
+        };
+        let console = MemoryHost::new(answers.template.map(fill).unwrap_or_default());
+        AnsweringHost { answers, console, answered_output: 0, given: Vec::new(), was_asked_for_width: false }
+    }
+
+    pub(super) fn output(&self) -> &[u8] {
+        self.console.output()
+    }
+
+    /// What the last line of the prompt mentions first, or else the seed.
+    fn answer(&mut self) -> u32 {
+        let unanswered =
+            &self.console.output()[std::mem::replace(&mut self.answered_output, self.console.output().len())..];
+        let prompt = String::from_utf8_lossy(unanswered).to_lowercase();
+        let Answers { seed, width, height, .. } = self.answers;
+        let topics = [
+            ("seed", seed.get()),
+            ("width", width),
+            ("wide", width),
+            ("column", width),
+            ("height", height),
+            ("tall", height),
+            ("row", height),
+        ];
+        let mention =
+            |line: &str| topics.iter().filter_map(|&(word, answer)| Some((line.find(word)?, word, answer))).min();
+        let (_, word, answer) =
+            prompt.lines().rev().filter(|line| !line.trim().is_empty()).take(2).find_map(mention).unwrap_or((
+                0,
+                "seed",
+                seed.get(),
+            ));
+        self.was_asked_for_width |= matches!(word, "width" | "wide" | "column");
+        answer
+    }
+}
+
+impl Host for AnsweringHost<'_> {
+    fn write(&mut self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
+        self.console.write(stream, bytes)
+    }
+
+    fn read_line(&mut self) -> Input {
+        let input = match self.answers.template {
+            Some(_) => self.console.read_line(),
+            None if self.given.len() < MAX_ANSWERS => Input::Bytes(format!("{}\n", self.answer()).into()),
+            None => Input::End,
+        };
+        if let Input::Bytes(line) = &input {
+            self.given.push(String::from_utf8_lossy(line).trim_end().into());
+        }
+        input
+    }
+
+    fn now(&mut self) -> u64 {
+        self.console.now()
+    }
+}

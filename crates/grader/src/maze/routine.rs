@@ -1,0 +1,219 @@
+//! Calls one of the assignment's routines, and checks what every one of them owes its caller.
+
+use mipsmaze_emulator::{End, Machine, MemoryHost, Stop};
+use mipsmaze_isa::{Address, Diagnostic, Register};
+
+use super::contract::{Contract, RESULT, Routine};
+use crate::assessment::{OutOfTime, summarize};
+use crate::sandbox::Sandbox;
+use crate::setup::{STACK_CANARY, Setup};
+
+/// Far more than a helper with a result needs, even one that multiplies by adding.
+const MAX_HELPER_STEPS: u64 = 100_000;
+
+/// The one mistake that leaves a routine's own work right.
+pub(super) const CHANGES_REGISTERS: &str = "does not preserve registers";
+
+/// Why a routine failed its test.
+pub(super) struct Failure {
+    /// The kind of mistake, to follow the routine's name.
+    pub(super) mistake: &'static str,
+    pub(super) message: String,
+    pub(super) debug_arguments: Vec<String>,
+    pub(super) messages: Vec<Diagnostic>,
+}
+
+/// What was checked, or why it failed.
+pub(super) type Outcome<T = String> = Result<T, Box<Failure>>;
+
+/// A kind of mistake, and the words that follow the call in its message.
+pub(super) type Complaint = (&'static str, String);
+
+pub(super) fn call_text(routine: Routine, arguments: &[i32]) -> String {
+    format!("{}({})", routine.name(), arguments.iter().map(i32::to_string).collect::<Vec<_>>().join(", "))
+}
+
+pub(super) fn failure(
+    contract: &Contract,
+    routine: Routine,
+    arguments: &[i32],
+    (mistake, words): Complaint,
+    messages: Vec<Diagnostic>,
+) -> Box<Failure> {
+    let call = call_text(routine, arguments);
+    let debug_arguments = ["--call".to_owned(), call.clone()].into_iter().chain(contract.debug_settings()).collect();
+    Box::new(Failure { mistake, message: format!("{call} {words}"), debug_arguments, messages })
+}
+
+/// Fails unless the submission has the routine, and the data that its test needs.
+pub(super) fn require_labels(contract: &Contract, routine: Routine) -> Outcome<()> {
+    let data: &[&str] = match routine {
+        Routine::Rand => &["rSeed"],
+        Routine::XyToIndex | Routine::IsInBounds => &[],
+        _ => &["grid"],
+    };
+    let missing = contract
+        .entry(routine)
+        .map_or(Some(routine.name()), |_| data.iter().copied().find(|label| contract.address(label).is_none()));
+    let Some(label) = missing else { return Ok(()) };
+    let near = mipsmaze_assembler::nearest(label, contract.program.symbols.iter().map(|symbol| &*symbol.name))
+        .filter(|&near| near != label);
+    let hint = near.map(|near| format!("; `{near}` must be spelled that way")).unwrap_or_default();
+    let message =
+        format!("{} cannot be tested, because there is no `{label}` of the assignment's kind{hint}", routine.name());
+    Err(Box::new(Failure { mistake: "lacks a label", message, debug_arguments: Vec::new(), messages: Vec::new() }))
+}
+
+/// The complaint about a checked run that did not end normally.
+pub(super) fn abnormal_end(sandbox: &Sandbox) -> Option<Complaint> {
+    let error = sandbox.error()?;
+    let sources = &sandbox.machine.program().sources;
+    let cause = sandbox
+        .checker
+        .findings()
+        .next()
+        .map(|finding| format!("; before that, {}", summarize(&finding.diagnostic, sources)));
+    let mistake = match sandbox.machine.end() {
+        _ if error.name == "endless-recursion" => "recurses endlessly",
+        Some(End::Fault(_)) => "faults",
+        _ => "never returns",
+    };
+    Some((mistake, format!("did not return: {}{}", summarize(&error, sources), cause.unwrap_or_default())))
+}
+
+/// The data words that a routine has no business changing, with their values.
+pub(super) fn constants(
+    contract: &Contract,
+    routine: Routine,
+    machine: &Machine,
+) -> Vec<(&'static str, Address, Option<u32>)> {
+    let seed = Some("rSeed").filter(|_| !matches!(routine, Routine::Rand | Routine::Visit));
+    let labels = ["GRID_WIDTH", "GRID_HEIGHT", "GRID_SIZE", "RGEN"].into_iter().chain(seed);
+    labels
+        .filter_map(|label| contract.address(label).map(|address| (label, address, machine.cpu().word(address))))
+        .collect()
+}
+
+/// Checks a run that ended normally against the calling convention.
+pub(super) fn check_manners(
+    setup: &Setup,
+    constants: &[(&str, Address, Option<u32>)],
+    machine: &Machine,
+) -> Result<(), Complaint> {
+    let place = || machine.program().locate(machine.pc()).map(|place| format!(" (at {place})")).unwrap_or_default();
+    if !Setup::returned(machine) {
+        return Err(("does not return", format!("ended the program instead of returning with `jr $ra`{}", place())));
+    }
+    if let Some((label, ..)) = constants.iter().find(|(_, address, value)| machine.cpu().word(*address) != *value) {
+        return Err(("overwrites other data", format!("overwrote {label}")));
+    }
+    let is_free = |register: &Register| {
+        [Register::ZERO, Register::AT, Register::K0, Register::K1, Register::RA].contains(register)
+    };
+    let changed = setup.changed(Register::all().filter(|register| !is_free(register)), machine);
+    if changed.contains(&Register::SP) {
+        let change = Address(machine.cpu().get(Register::SP)).offset_from(Setup::stack_pointer(machine)) as i32;
+        return Err(("moves $sp", format!("returned with $sp moved by {change} bytes")));
+    }
+    if let Some(offset) = Setup::damaged_caller_frame(machine, 0) {
+        return Err(("overwrites its caller's stack", format!("overwrote {offset}($sp), which belongs to its caller")));
+    }
+    if !changed.is_empty() {
+        let names = changed.iter().map(|register| register.name()).collect::<Vec<_>>().join(", ");
+        return Err((
+            CHANGES_REGISTERS,
+            format!("changed {names}; a routine must restore every register that it uses"),
+        ));
+    }
+    Ok(())
+}
+
+/// Calls a helper again and again on one unchecked machine, which is quick. Only a failure is run again with checks.
+pub(super) struct Caller<'a> {
+    pub(super) contract: &'a Contract,
+    pub(super) machine: Machine,
+    pub(super) output: Vec<u8>,
+    /// The first call that changed a register. Testing goes on, in case there is something worse.
+    pub(super) changed_registers: Option<Box<Failure>>,
+    routine: Routine,
+    constants: Vec<(&'static str, Address, Option<u32>)>,
+    arguments: Vec<i32>,
+    seed_before: Option<u32>,
+    out_of_time: OutOfTime<'a>,
+}
+
+impl<'a> Caller<'a> {
+    pub(super) fn new(contract: &'a Contract, routine: Routine, out_of_time: OutOfTime<'a>) -> Caller<'a> {
+        let mut limits = contract.limits();
+        limits.max_steps = u64::MAX;
+        let mut machine = Machine::new(contract.program.clone(), limits);
+        contract.call(routine, &[]).apply(&mut machine);
+        let constants = constants(contract, routine, &machine);
+        Caller {
+            contract,
+            machine,
+            output: Vec::new(),
+            changed_registers: None,
+            routine,
+            constants,
+            arguments: Vec::new(),
+            seed_before: None,
+            out_of_time,
+        }
+    }
+
+    pub(super) fn seed(&self) -> Option<u32> {
+        self.machine.cpu().word(self.contract.address("rSeed")?)
+    }
+
+    fn max_steps(&self) -> u64 {
+        if self.routine.has_result() { MAX_HELPER_STEPS } else { self.contract.limits().max_steps / 10 }
+    }
+
+    /// Calls the routine and lets `judge` look at its result, before the convention is checked.
+    pub(super) fn call(
+        &mut self,
+        arguments: &[i32],
+        judge: impl FnOnce(i32, &Caller<'_>) -> Result<(), Complaint>,
+    ) -> Outcome<i32> {
+        (self.arguments, self.seed_before) = (arguments.into(), self.seed());
+        let setup = Setup { call: self.contract.arguments(self.routine, arguments), ..Setup::default() };
+        setup.apply(&mut self.machine);
+        let (mut host, budget) = (MemoryHost::new(""), self.max_steps());
+        let stop = self.machine.run(&mut host, budget);
+        self.output = host.output().into();
+        if !matches!(stop, Stop::Ended(End::Exited(_))) || (self.out_of_time)() {
+            return Err(self.fail(("never returns", "did not return".into())));
+        }
+        let result = Setup::read(RESULT, &self.machine);
+        let verdict = match Setup::returned(&self.machine) {
+            true if self.routine.has_result() && result == STACK_CANARY => {
+                Err(("returns nothing", "left no result in -4($sp)".into()))
+            }
+            true => judge(result as i32, self),
+            false => Ok(()),
+        };
+        let quiet = || match self.output.is_empty() || self.routine == Routine::PrintGrid {
+            true => Ok(()),
+            false => Err(("prints", "printed something, which would spoil the maze".into())),
+        };
+        match verdict.and_then(|()| quiet()).and_then(|()| check_manners(&setup, &self.constants, &self.machine)) {
+            Err(complaint) if complaint.0 != CHANGES_REGISTERS => return Err(self.fail(complaint)),
+            Err(complaint) if self.changed_registers.is_none() => self.changed_registers = Some(self.fail(complaint)),
+            _ => {}
+        }
+        Ok(result as i32)
+    }
+
+    /// Blames the latest call, with whatever the checker has to say about it.
+    pub(super) fn fail(&self, complaint: Complaint) -> Box<Failure> {
+        let seed = self.seed_before.filter(|_| self.routine == Routine::Rand);
+        let contract = seed.map_or_else(|| self.contract.clone(), |seed| self.contract.with("rSeed", seed));
+        let mut limits = contract.limits();
+        limits.max_steps = self.max_steps();
+        let mut sandbox = Sandbox::new(&contract.program, &contract.call(self.routine, &self.arguments), limits);
+        sandbox.run(&mut MemoryHost::new(""), self.out_of_time, |_| {});
+        let complaint = abnormal_end(&sandbox).unwrap_or(complaint);
+        failure(&contract, self.routine, &self.arguments, complaint, sandbox.messages())
+    }
+}

@@ -1,0 +1,250 @@
+//! Runs the whole program on each seed, and explains the worst verdict.
+
+use std::cmp::Reverse;
+
+use mipsmaze_emulator::{End, Stop};
+use mipsmaze_isa::{Diagnostic, plural};
+use mipsmaze_maze::cs200::{self, Seed};
+use mipsmaze_maze::{Grid, Point};
+
+use super::answers::{AnsweringHost, Answers};
+use super::contract::{Contract, Routine};
+use super::departure::variations;
+use super::trace::{self, Trace};
+use super::{MazeAssignment, WHOLE};
+use crate::assessment::{Assessment, Mazes, OutOfTime, TestResult, Verdict, summarize};
+use crate::sandbox::Sandbox;
+
+/// The share of the points that a perfect maze earns when nothing explains why it differs.
+const UNEXPLAINED_CREDIT: f64 = 0.5;
+
+struct Run<'a> {
+    answers: Answers<'a>,
+    given: Vec<String>,
+    sandbox: Sandbox,
+    trace: Trace,
+    mazes: Mazes,
+    verdict: Verdict,
+    /// The share of the points that it earns.
+    credit: f64,
+    mistake: &'static str,
+    explanation: String,
+}
+
+pub(super) fn judge(
+    assignment: &MazeAssignment,
+    contract: &Contract,
+    broken_helpers: &[Routine],
+    points: f64,
+    assessment: &mut Assessment,
+    out_of_time: OutOfTime<'_>,
+) {
+    let Some(mut worst) = worst_run(assignment, contract, &[], out_of_time) else { return };
+    let mut messages = worst.sandbox.messages();
+    if worst.verdict == Verdict::Identical && worst.credit == 1.0 {
+        let seeds = plural(assignment.seeds.len(), "seed");
+        worst.explanation = format!("The {} maze equals the native reference's on {seeds}.", worst.trace.shape.size);
+    } else if worst.credit < 1.0 {
+        messages.extend(explain_departure(contract, &mut worst));
+    }
+    let mut explanation = worst.explanation.clone();
+    if let Some(finding) = worst.sandbox.checker.findings().next() {
+        explanation += &format!("\nThe checker found: {}.", summarize(&finding.diagnostic, &contract.program.sources));
+    }
+
+    let mut credit = worst.credit;
+    if credit < 1.0 && !broken_helpers.is_empty() {
+        credit = credit.max(worst_run(assignment, contract, broken_helpers, out_of_time).map_or(0.0, |run| run.credit));
+    }
+    let summary = worst.explanation.lines().next().unwrap_or_default();
+    let mut test = match credit {
+        1.0 if worst.credit < 1.0 => {
+            TestResult::pass(WHOLE, points, format!("right {}", trace::standing_in(broken_helpers)))
+        }
+        1.0 => TestResult::pass(WHOLE, points, summary),
+        _ => TestResult { score: points * credit, ..TestResult::fail(WHOLE, points, worst.mistake, summary) },
+    };
+    if !test.passed {
+        let input = match &worst.given[..] {
+            [first, rest @ ..] if rest.iter().any(|line| line != first) => {
+                ["--input-text".to_owned(), worst.given.join("\\n")]
+            }
+            _ => ["--seed".to_owned(), worst.answers.seed.to_string()],
+        };
+        test.debug_arguments = input.into_iter().chain(contract.debug_settings()).collect();
+    }
+    assessment.tests.push(test);
+    assessment.add_messages(messages);
+    (assessment.verdict, assessment.explanation, assessment.mazes) =
+        (Some(worst.verdict), explanation, Some(worst.mazes));
+}
+
+fn worst_run<'a>(
+    assignment: &'a MazeAssignment,
+    contract: &Contract,
+    stand_ins: &[Routine],
+    out_of_time: OutOfTime<'_>,
+) -> Option<Run<'a>> {
+    let (size, template) = (contract.shape.size, assignment.input_template.as_deref());
+    let mut worst: Option<Run<'_>> = None;
+    for &seed in &assignment.seeds {
+        let run = run(
+            contract,
+            Answers { seed, width: size.width(), height: size.height(), template },
+            stand_ins,
+            out_of_time,
+        );
+        if worst.as_ref().is_none_or(|worst| (run.verdict, -run.credit) > (worst.verdict, -worst.credit)) {
+            worst = Some(run);
+        }
+        // No other seed can do worse, and each would take as long.
+        if worst.as_ref().is_some_and(|worst| worst.verdict == Verdict::Limit) {
+            break;
+        }
+    }
+    worst
+}
+
+fn run<'a>(contract: &Contract, answers: Answers<'a>, stand_ins: &[Routine], out_of_time: OutOfTime<'_>) -> Run<'a> {
+    let mut sandbox = Sandbox::new(&contract.program, &contract.setup(), contract.limits());
+    let mut host = AnsweringHost::new(answers);
+    let trace = trace::run(contract, &mut sandbox, &mut host, stand_ins, out_of_time);
+    // Some programs take the width with its newline column, and store it as it is.
+    if host.was_asked_for_width && trace.shape.stride == answers.width && answers.width % 2 == 1 {
+        return run(contract, Answers { width: answers.width + 1, ..answers }, stand_ins, out_of_time);
+    }
+
+    let (seed, size) = (answers.seed, trace.shape.size);
+    let expected = cs200::maze(size, seed, contract.rgen);
+    let in_memory = contract.read_grid(trace.shape, sandbox.machine.cpu());
+    let printed = Grid::find_sized(&String::from_utf8_lossy(host.output()), size);
+    let (verdict, credit, mistake, explanation) = match (sandbox.error(), &printed) {
+        (Some(error), _) => {
+            let is_fault = matches!(sandbox.machine.end(), Some(End::Fault(_)));
+            let (verdict, mistake) = if is_fault {
+                (Verdict::Fault, "the program faults")
+            } else {
+                (Verdict::Limit, "the program never ends")
+            };
+            (verdict, 0.0, mistake, format!("the run did not finish: {}", summarize(&error, &contract.program.sources)))
+        }
+        (None, Err(error)) => {
+            (Verdict::Wrong, 0.0, "the program prints no maze", format!("the output is no maze: {error}"))
+        }
+        (None, Ok(grid)) => {
+            let was_carved = trace.calls > 0
+                && (trace.carves.len() >= trace.shape.rooms() || in_memory.as_ref() == Some(grid) && trace.deepest > 1);
+            judge_grid(grid, &expected, was_carved, &trace, seed, contract.rgen)
+        }
+    };
+    let mazes = Mazes { seed, expected, actual: printed.ok().or(in_memory), departure: None };
+    Run {
+        answers,
+        given: host.given,
+        sandbox,
+        trace,
+        mazes,
+        verdict,
+        credit,
+        mistake,
+        explanation: format!("With seed {seed}, {explanation}."),
+    }
+}
+
+fn judge_grid(
+    grid: &Grid,
+    expected: &Grid,
+    was_carved: bool,
+    trace: &Trace,
+    seed: Seed,
+    rgen: u32,
+) -> (Verdict, f64, &'static str, String) {
+    let verdict = if grid == expected { Verdict::Identical } else { Verdict::Valid };
+    if let Err(flaw) = grid.verify() {
+        let squares = plural(grid.differences(expected).len(), "square");
+        return (
+            Verdict::Wrong,
+            0.0,
+            "the maze is not perfect",
+            format!("the grid is no perfect maze: {flaw}. It differs from the reference's in {squares}"),
+        );
+    }
+    if !was_carved {
+        return (
+            verdict,
+            0.0,
+            "the maze is a printed constant",
+            "the printed maze is a constant: Visit did not carve it".into(),
+        );
+    }
+    match variations(trace, seed, rgen)
+        .find(|variation| variation.grid == *grid)
+        .map(|variation| variation.describe(trace))
+    {
+        Some(None) => (verdict, 1.0, "", "the maze equals the reference's".into()),
+        Some(Some(reason)) => {
+            (verdict, 1.0, "", format!("the maze is perfect but not the reference's, because {reason}"))
+        }
+        None => {
+            let explanation = "the maze is perfect but not the reference's, and neither another direction order nor another rand explains it; check the shuffle";
+            (verdict, UNEXPLAINED_CREDIT, "the maze follows another algorithm", explanation.into())
+        }
+    }
+}
+
+/// Adds to the run's explanation where its carving leaves the closest variation of the reference, and gives that
+/// place as a message with its backtrace.
+fn explain_departure(contract: &Contract, run: &mut Run<'_>) -> Option<Diagnostic> {
+    let (trace, seed) = (&run.trace, run.answers.seed);
+    let ranked =
+        variations(trace, seed, contract.rgen).map(|variation| (variation.agreement(&trace.carves), variation));
+    let (agreed, closest) = ranked.min_by_key(|(agreed, _)| Reverse(*agreed))?;
+    let reference =
+        closest.describe(trace).map_or("the reference".into(), |reason| format!("the reference, given that {reason},"));
+    let (carve, wanted) = (trace.carves.get(agreed), closest.carve(agreed));
+    let (carve, message) = match (carve, wanted, trace.carves.last()) {
+        (_, _, None) if trace.calls == 0 => return say(run, "Visit was never called."),
+        (_, _, None) => return say(run, "Visit carved nothing."),
+        (None, None, _) => {
+            return say(
+                run,
+                "Visit carved the right squares, so look at the code before and after it: ResetGrid, PrintGrid and main.",
+            );
+        }
+        (None, Some(wanted), Some(last)) => (
+            last,
+            format!("carving stops after {}, but {reference} goes on to open {wanted}", plural(agreed, "square")),
+        ),
+        (Some(carve), ..) => {
+            let does = if carve.square == Grid::OPEN {
+                "opens".into()
+            } else {
+                format!("puts '{}' at", carve.square.escape_ascii())
+            };
+            let instead = wanted.map_or("has finished".into(), |point: Point| format!("opens {point}"));
+            (carve, format!("carve number {} {does} {}, where {reference} {instead}", agreed + 1, carve.point))
+        }
+    };
+
+    // The run is a function of its input, so running it again gives the stack at that moment.
+    let (mut replay, mut host) =
+        (Sandbox::new(&contract.program, &contract.setup(), contract.limits()), AnsweringHost::new(run.answers));
+    while let Some(left @ 1..) = carve.step.checked_sub(replay.machine.steps())
+        && !matches!(replay.checker.run(&mut replay.machine, &mut host, left), Stop::Ended(_))
+    {}
+    let pc = replay.machine.pc();
+    let diagnostic = replay.machine.blame(Diagnostic::warning("departure", message), pc, "this is the store");
+    let visits =
+        replay.checker.frames().iter().rev().filter(|frame| Some(frame.entry()) == contract.entry(Routine::Visit));
+    let mut stack: Vec<_> = visits.clone().take(4).map(|frame| replay.checker.call(frame).to_string()).collect();
+    stack.extend(visits.count().checked_sub(4).filter(|&more| more > 0).map(|more| format!("{more} more")));
+    let first = summarize(&diagnostic, &contract.program.sources);
+    run.mazes.departure = Some([carve.point, wanted.unwrap_or(carve.point)]);
+    say(run, &format!("The first departure: {first}, in {}.", stack.join(" <- ")));
+    Some(replay.checker.with_backtrace(diagnostic, pc))
+}
+
+fn say(run: &mut Run<'_>, sentence: &str) -> Option<Diagnostic> {
+    run.explanation += &format!("\n{sentence}");
+    None
+}
