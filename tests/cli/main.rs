@@ -10,6 +10,7 @@ mod docs;
 mod examples;
 mod faults;
 mod machine;
+mod maze;
 mod pseudo;
 mod reference;
 mod saved_files;

@@ -1,5 +1,7 @@
 use std::fmt;
 
+use crate::{Animation, SquareMaze};
+
 /// A position, with (0, 0) at the top left and y growing downward.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Point {
@@ -44,6 +46,15 @@ pub enum SizeError {
     /// A grid has more than [`Size::MAX_SQUARES`].
     #[error("a grid of {0} x {1} characters exceeds the limit of {max} characters", max = Size::MAX_SQUARES)]
     TooManySquares(u64, u64),
+    /// A maze's width or height is zero.
+    #[error("a maze of {0} x {1} cells is empty: its width and height must be at least 1")]
+    NoCells(u64, u64),
+    /// A maze has more than [`SquareMaze::MAX_CELLS`].
+    #[error("a maze of {0} x {1} cells exceeds the limit of {max} cells", max = SquareMaze::MAX_CELLS)]
+    TooManyCells(u64, u64),
+    /// A grid is wider or higher than [`Animation::MAX_SIDE`].
+    #[error("a grid of {0} characters is too large to animate: the limit is {max} each way", max = Animation::MAX_SIDE)]
+    TooLargeToAnimate(Size),
 }
 
 impl Size {

@@ -20,6 +20,13 @@ impl DisjointSets {
         element
     }
 
+    /// Brings pairs that are about to be joined, and their parents, into the cache. These loads overlap, whereas
+    /// those of `join` wait on its unpredictable branches.
+    pub(crate) fn prefetch(&self, pairs: impl Iterator<Item = (usize, usize)>) {
+        let above = |element: usize| self.links[self.links[element].max(0) as usize];
+        std::hint::black_box(pairs.fold(0, |bits, (a, b)| bits ^ above(a) ^ above(b)));
+    }
+
     /// Joins the sets of two elements, and tells whether they were apart.
     pub(crate) fn join(&mut self, a: usize, b: usize) -> bool {
         let (a, b) = (self.root(a), self.root(b));

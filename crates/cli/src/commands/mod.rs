@@ -5,6 +5,8 @@ mod diff;
 mod final_state;
 mod machine_args;
 mod new;
+mod maze;
+mod maze_files;
 mod reference;
 mod run;
 
@@ -40,6 +42,7 @@ enum Command {
     Reference(reference::Reference),
     Diff(diff::Diff),
     New(new::New),
+    Maze(maze::Maze),
 }
 
 impl Cli {
@@ -50,6 +53,7 @@ impl Cli {
             Command::Reference(command) => command.execute(),
             Command::Diff(command) => command.execute(),
             Command::New(command) => command.execute(assets),
+            Command::Maze(command) => command.execute(),
         }
     }
 }
