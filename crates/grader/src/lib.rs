@@ -4,7 +4,9 @@ mod assessment;
 mod maze;
 mod sandbox;
 mod setup;
+mod spec;
 
 pub use assessment::{Assessment, Assignment, Mazes, OutOfTime, Submission, TestResult, Verdict};
 pub use maze::{MazeAssignment, Part, Setting};
 pub use setup::Setup;
+pub use spec::{Spec, SpecError};

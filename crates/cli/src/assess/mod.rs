@@ -20,7 +20,7 @@ use crate::outcome::{Failure, Outcome, Status, without_os_code};
 use crate::output::{self, JSON_VERSION};
 
 /// How long one submission may run. The limits on steps stop it long before, except on a very slow machine.
-const TIME_LIMIT: Duration = Duration::from_secs(60);
+pub(crate) const TIME_LIMIT: Duration = Duration::from_secs(60);
 
 /// A submission's own file, and whatever lies in or under its folder.
 struct OwnFolder<'a> {

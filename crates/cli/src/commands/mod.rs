@@ -9,6 +9,7 @@ mod maze;
 mod maze_files;
 mod reference;
 mod run;
+pub(crate) mod test;
 
 use clap::{Parser, Subcommand};
 
@@ -41,6 +42,7 @@ enum Command {
     Assemble(assemble::Assemble),
     Reference(reference::Reference),
     Diff(diff::Diff),
+    Test(test::Test),
     New(new::New),
     Maze(maze::Maze),
 }
@@ -52,6 +54,7 @@ impl Cli {
             Command::Assemble(command) => command.execute(),
             Command::Reference(command) => command.execute(),
             Command::Diff(command) => command.execute(),
+            Command::Test(command) => command.execute(),
             Command::New(command) => command.execute(assets),
             Command::Maze(command) => command.execute(),
         }

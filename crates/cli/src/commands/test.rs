@@ -1,0 +1,75 @@
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use clap::Args;
+use mipsmaze_assembler::{Files, MAX_SOURCE_BYTES};
+use mipsmaze_grader::Spec;
+
+use crate::outcome::{Failure, Outcome, Status, without_os_code};
+use crate::{assess, load, render};
+
+/// Test a program against a spec: a TOML file of weighted cases for any assignment
+///
+/// A case gives the program input or calls one of its routines, and says what must come out. The exit status is 0 if
+/// every case passes.
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  mipsmaze test solver.asm --spec solver.toml
+  mipsmaze test solver.asm --spec solver.toml --json
+
+A small spec:
+  version = 1
+
+  [[case]]
+  name = \"gcd\"
+  call = \"gcd\"
+  arguments = [12, 18]
+  result = 6")]
+pub(crate) struct Test {
+    /// The submission
+    file: PathBuf,
+
+    /// The cases to run
+    #[arg(long, value_name = "SPEC.toml")]
+    spec: PathBuf,
+
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+
+    /// Explain hidden cases as if they were visible
+    #[arg(long)]
+    show_hidden: bool,
+}
+
+impl Test {
+    pub(crate) fn execute(self) -> Outcome {
+        let mut spec = load_spec(&self.spec)?;
+        if self.show_hidden {
+            spec.reveal_hidden_cases();
+        }
+        let submission = assess::load_submission(&self.file, &spec.options())?;
+        assess::report(&assess::assess(&spec, &submission), &submission, &self.file, self.json)
+    }
+}
+
+/// The instructor's files, which unlike a submission's may lie in any folder.
+struct SolutionFiles;
+
+impl Files for SolutionFiles {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        load::read_regular_file(path, MAX_SOURCE_BYTES).map_err(|error| io::Error::other(without_os_code(&error)))
+    }
+}
+
+/// Reads a spec and runs its solution. Any mistakes are shown at their lines.
+pub(crate) fn load_spec(path: &Path) -> Outcome<Spec> {
+    let bytes = load::read_up_to(path, Spec::MAX_BYTES).map_err(Failure::cannot("read", path))?;
+    let started = Instant::now();
+    Spec::read(path, &bytes, &SolutionFiles, &|| started.elapsed() > assess::TIME_LIMIT).map_err(|error| {
+        error.mistakes().iter().for_each(|mistake| render::report(mistake, error.sources()));
+        Failure::Quiet(Status::Unusable)
+    })
+}
