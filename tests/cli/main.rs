@@ -15,5 +15,7 @@ mod pseudo;
 mod reference;
 mod saved_files;
 mod snippet;
+mod solver;
+mod spec;
 mod support;
 mod syscalls;

@@ -46,3 +46,13 @@ fn the_examples_in_the_spim_dialect_equal_spims() {
     }
     assert!(compared > 0, "no example is in the spim dialect");
 }
+
+#[test]
+#[ignore = "needs spim"]
+fn the_solver_equals_spims() {
+    let scratch = Scratch::with("solver.asm", include_str!("../../asm/solver.asm"));
+    for (width, height) in [(1, 1), (1, 9), (9, 1), (39, 11), (255, 255)] {
+        let maze = scratch.mipsmaze(&format!("maze generate --width {width} --height {height} --seed 1"), "");
+        assert_same_output(&scratch, "solver.asm", maze.expect_status(0).stdout.as_bytes());
+    }
+}

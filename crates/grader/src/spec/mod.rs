@@ -9,6 +9,7 @@ mod solution;
 mod value;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use mipsmaze_assembler::{Files, Options, decode_text};
 use mipsmaze_isa::{Diagnostic, Dialect, Program, SourceMap, plural};
@@ -106,15 +107,9 @@ impl Spec {
     }
 
     /// The result of a visible case, and what the checker found in its run.
-    fn run(&self, case: &Case, submission: &Submission, out_of_time: OutOfTime<'_>) -> (TestResult, Vec<Diagnostic>) {
+    fn run(&self, case: &Case, program: &Arc<Program>, out_of_time: OutOfTime<'_>) -> (TestResult, Vec<Diagnostic>) {
         let fail =
             |mistake, message| TestResult::fail(&case.name, case.weight, format!("{}: {mistake}", case.name), message);
-        let Some(program) = submission.program() else {
-            return (
-                TestResult::fail(&case.name, case.weight, "does not assemble", "it does not assemble"),
-                Vec::new(),
-            );
-        };
         let trial = match Trial::run(case, program, out_of_time) {
             Ok(trial) => trial,
             Err(message) => return (fail("lacks a label", message), Vec::new()),
@@ -147,21 +142,25 @@ fn concealed(case: &Case, passed: bool) -> TestResult {
 impl Assignment for Spec {
     fn assess(&self, submission: &Submission, out_of_time: OutOfTime<'_>) -> Assessment {
         let mut assessment = submission.blank_assessment();
+        let Some(program) = submission.program() else {
+            let unrun = |case: &Case| TestResult {
+                hidden: case.hidden,
+                ..TestResult::fail(&case.name, case.weight, "does not assemble", "it does not assemble")
+            };
+            assessment.tests = self.cases.iter().map(unrun).collect();
+            return assessment;
+        };
         for case in &self.cases {
-            let (result, messages) = self.run(case, submission, out_of_time);
+            let (result, messages) = self.run(case, program, out_of_time);
             if case.hidden {
-                let mistake = result.mistake.filter(|_| submission.program().is_none());
-                let hidden = concealed(case, result.passed);
-                assessment.tests.push(TestResult { mistake: mistake.or(hidden.mistake), ..hidden });
+                assessment.tests.push(concealed(case, result.passed));
             } else {
                 assessment.tests.push(result);
                 assessment.add_messages(messages);
             }
         }
-        if submission.program().is_some() {
-            let passed = assessment.tests.iter().filter(|test| test.passed).count();
-            assessment.explanation = format!("{passed} of {} passed", plural(self.cases.len(), "case"));
-        }
+        let passed = assessment.tests.iter().filter(|test| test.passed).count();
+        assessment.explanation = format!("{passed} of {} passed", plural(self.cases.len(), "case"));
         assessment
     }
 }

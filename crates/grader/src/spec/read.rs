@@ -83,6 +83,9 @@ pub(super) fn document(file: FileId, text: &str) -> Result<Document, Vec<Diagnos
             Err(mistake) => mistakes.push(mistake),
         }
     }
+    if mistakes.is_empty() && document.cases.iter().all(|case| case.weight == 0.0) {
+        mistakes.push(mistake(document.cases[0].span, "every case has weight 0, so the spec has no points to give"));
+    }
     if mistakes.is_empty() { Ok(document) } else { Err(mistakes) }
 }
 
@@ -239,6 +242,7 @@ fn after(entry: Node<'_>, call: Option<&Call>) -> Read<(Region, Data)> {
         Some(room) => {
             Err(mistake(entry.span, format!("this takes {} bytes, and {region} has only {room}", data.size())))
         }
+        None if data.size() == 0 => Err(mistake(entry.span, "this has no bytes to compare")),
         None => Ok((region, data)),
     }
 }
