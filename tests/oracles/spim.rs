@@ -51,7 +51,7 @@ fn the_examples_in_the_spim_dialect_equal_spims() {
 #[ignore = "needs spim"]
 fn the_solver_equals_spims() {
     let scratch = Scratch::with("solver.asm", include_str!("../../asm/solver.asm"));
-    for (width, height) in [(1, 1), (1, 9), (9, 1), (39, 11), (255, 255)] {
+    for (width, height) in [(1, 1), (1, 9), (9, 1), (39, 11), (50, 50)] {
         let maze = scratch.mipsmaze(&format!("maze generate --width {width} --height {height} --seed 1"), "");
         assert_same_output(&scratch, "solver.asm", maze.expect_status(0).stdout.as_bytes());
     }

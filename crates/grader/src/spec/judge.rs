@@ -37,7 +37,9 @@ impl<'a> Trial<'a> {
     pub(super) fn messages(&self) -> Vec<Diagnostic> {
         let for_this_case = |mut message: Diagnostic| {
             // The spec sets the limits, so advice about the flags of `run` would mislead.
-            message.help = message.help.map(|help| help.split("; `--max-").next().unwrap_or_default().to_owned());
+            let without_flags =
+                |help: String| help.split("; ").filter(|part| !part.contains("`--")).collect::<Vec<_>>().join("; ");
+            message.help = message.help.map(without_flags).filter(|help| !help.is_empty());
             message.note(format!("in the case `{}`", self.case.name))
         };
         self.sandbox.messages().into_iter().map(for_this_case).collect()
