@@ -9,6 +9,7 @@ mod diff;
 mod docs;
 mod examples;
 mod faults;
+mod grade;
 mod machine;
 mod maze;
 mod pseudo;

@@ -4,6 +4,7 @@
 
 mod assess;
 mod commands;
+mod grade;
 mod host;
 mod interrupt;
 mod load;

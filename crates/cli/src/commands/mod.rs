@@ -3,6 +3,7 @@
 pub(crate) mod assemble;
 mod diff;
 mod final_state;
+mod grade;
 mod machine_args;
 mod maze;
 mod maze_files;
@@ -43,6 +44,7 @@ enum Command {
     Reference(reference::Reference),
     Diff(diff::Diff),
     Test(test::Test),
+    Grade(grade::Grade),
     New(new::New),
     Maze(maze::Maze),
 }
@@ -55,6 +57,7 @@ impl Cli {
             Command::Reference(command) => command.execute(),
             Command::Diff(command) => command.execute(),
             Command::Test(command) => command.execute(),
+            Command::Grade(command) => command.execute(),
             Command::New(command) => command.execute(assets),
             Command::Maze(command) => command.execute(),
         }

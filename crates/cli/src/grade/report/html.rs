@@ -1,0 +1,218 @@
+//! The HTML pages. Each stands alone, and the templates escape whatever is put into them.
+
+use std::collections::{BTreeMap, HashSet};
+
+use askama::Template;
+use mipsmaze_grader::{Mazes, TestResult};
+use mipsmaze_isa::{Diagnostic, FileId, Severity, SourceMap};
+
+use super::maze_picture::Picture;
+use super::{Graded, one_line, summary};
+use crate::assess::debug_command;
+use crate::grade::find::Student;
+use crate::render::harmless;
+
+/// How every page starts, by which a later run knows that it is no submission.
+pub(in crate::grade) const PAGE_START: &str = "<!doctype html>\n<!-- A mipsmaze report -->";
+
+const MAX_FINDINGS: usize = 50;
+/// Past this many lines of source, only those with a finding are shown.
+const MAX_LINES: usize = 5000;
+const MAX_LINE_CHARS: usize = 400;
+const MAX_DRAWN_SQUARES: u64 = 250_000;
+
+/// A file name for each student that is safe, and distinct, on every common file system.
+pub(in crate::grade) fn page_names(students: &[Student]) -> Vec<String> {
+    let ports = (0..10).flat_map(|number| [format!("com{number}"), format!("lpt{number}")]);
+    let mut taken: HashSet<_> =
+        ["index", "con", "prn", "aux", "nul"].map(String::from).into_iter().chain(ports).collect();
+    let page_name = |student: &Student| {
+        let safe = student.name.chars().take(50).map(|c| if c.is_alphanumeric() || c == '-' { c } else { '_' });
+        let safe = safe.collect::<String>();
+        let stem = Some(safe.trim_matches(['_', '-'])).filter(|stem| !stem.is_empty()).unwrap_or("student");
+        let mut stems = [stem.to_owned()].into_iter().chain((2..).map(|number| format!("{stem}-{number}")));
+        stems.find(|stem| taken.insert(stem.to_uppercase().to_lowercase())).unwrap_or_default() + ".html"
+    };
+    students.iter().map(page_name).collect()
+}
+
+#[derive(Template)]
+#[template(path = "student.html")]
+struct StudentPage<'a> {
+    graded: &'a Graded<'a>,
+    tests: Vec<Test<'a>>,
+    mazes: Option<MazePair>,
+    findings: &'a [Finding<'a>],
+    findings_left_out: usize,
+    listings: Vec<Listing<'a>>,
+}
+
+struct Test<'a> {
+    result: &'a TestResult,
+    command: Option<String>,
+}
+
+struct MazePair {
+    seed: String,
+    differences: usize,
+    pictures: Vec<Picture>,
+}
+
+struct Finding<'a> {
+    number: usize,
+    severity: &'static str,
+    diagnostic: &'a Diagnostic,
+    /// `FILE:LINE`, unless it is about no line.
+    place: Option<String>,
+}
+
+struct Listing<'a> {
+    name: &'a str,
+    lines: Vec<Line<'a>>,
+    lines_left_out: usize,
+}
+
+struct Line<'a> {
+    number: u32,
+    code: String,
+    comment: String,
+    marks: Vec<Mark<'a>>,
+}
+
+/// A finding at its own line, or its remark about another.
+struct Mark<'a> {
+    finding: &'a Finding<'a>,
+    is_primary: bool,
+    text: &'a str,
+}
+
+impl Line<'_> {
+    fn class(&self) -> &'static str {
+        match self.marks.iter().filter(|mark| mark.is_primary).map(|mark| mark.finding.severity).min() {
+            Some(severity) => severity,
+            None if self.marks.is_empty() => "",
+            None => "related",
+        }
+    }
+}
+
+pub(super) fn student(graded: &Graded, sources: &SourceMap) -> String {
+    let assessment = &graded.assessment;
+    let finding = |(number, diagnostic)| Finding {
+        number,
+        diagnostic,
+        severity: if diagnostic.severity == Severity::Error { "error" } else { "warning" },
+        place: diagnostic.span().map(|span| sources.locate(span).to_string()),
+    };
+    let findings: Vec<_> = (1..=MAX_FINDINGS).zip(&assessment.messages).map(finding).collect();
+    let test = |result| Test { result, command: graded.file.as_ref().and_then(|file| debug_command(file, result)) };
+    let page = StudentPage {
+        graded,
+        tests: assessment.tests.iter().map(test).collect(),
+        mazes: assessment.mazes.as_ref().and_then(maze_pair),
+        findings: &findings,
+        findings_left_out: assessment.messages.len() - findings.len(),
+        listings: listings(sources, &findings),
+    };
+    harmless(&page.to_string()).into_owned()
+}
+
+fn maze_pair(mazes: &Mazes) -> Option<MazePair> {
+    let Mazes { expected, actual, departure, .. } = mazes;
+    if u64::from(expected.size().width()) * u64::from(expected.size().height()) > MAX_DRAWN_SQUARES {
+        return None;
+    }
+    let other = actual.as_ref().unwrap_or(expected);
+    let reference = Picture::new("The reference's maze", expected, other, departure.map(|[_, wanted]| wanted));
+    let own = |actual| Picture::new("This program's maze", actual, expected, departure.map(|[carved, _]| carved));
+    Some(MazePair {
+        seed: mazes.seed.to_string(),
+        differences: expected.differences(other).len(),
+        pictures: [reference].into_iter().chain(actual.as_ref().map(own)).collect(),
+    })
+}
+
+fn listings<'a>(sources: &'a SourceMap, findings: &'a [Finding<'a>]) -> Vec<Listing<'a>> {
+    let mut marks: BTreeMap<(FileId, u32), Vec<Mark>> = BTreeMap::new();
+    for finding in findings {
+        for (index, label) in finding.diagnostic.labels.iter().enumerate() {
+            let mark = Mark { finding, is_primary: index == 0, text: &label.text };
+            marks.entry((label.span.file, sources.locate(label.span).line)).or_default().push(mark);
+        }
+    }
+    let mut shown = 0;
+    let mut listings = Vec::new();
+    for (id, file) in sources.files() {
+        let mut lines = Vec::new();
+        for (number, text) in (1..).zip(file.text().split('\n')) {
+            let marks = marks.remove(&(id, number)).unwrap_or_default();
+            if !marks.is_empty() || shown < MAX_LINES && number <= file.line_count() {
+                shown += 1;
+                let text = match text.char_indices().nth(MAX_LINE_CHARS) {
+                    Some((end, _)) => &format!("{}...", &text[..end]),
+                    None => text,
+                };
+                let (code, comment) = text.split_at(comment_start(text));
+                lines.push(Line { number, code: code.into(), comment: comment.into(), marks });
+            }
+        }
+        let lines_left_out = (file.line_count() as usize).saturating_sub(lines.len());
+        listings.push(Listing { name: file.name(), lines, lines_left_out });
+    }
+    listings
+}
+
+/// Where the first `#` outside quotes is, or else the line's length.
+fn comment_start(line: &str) -> usize {
+    let mut quote = None;
+    let mut characters = line.char_indices();
+    while let Some((at, character)) = characters.next() {
+        match (character, quote) {
+            ('#', None) => return at,
+            ('"' | '\'', None) => quote = Some(character),
+            ('\\', Some(_)) => drop(characters.next()),
+            _ if quote == Some(character) => quote = None,
+            _ => {}
+        }
+    }
+    line.len()
+}
+
+#[derive(Template)]
+#[template(path = "index.html")]
+struct IndexPage<'a> {
+    headline: String,
+    mistakes: Vec<(&'a str, usize)>,
+    rows: Vec<Row<'a>>,
+}
+
+struct Row<'a> {
+    graded: &'a Graded<'a>,
+    page: &'a str,
+    reason: String,
+}
+
+pub(super) fn index(class: &[Graded], pages: &[String]) -> String {
+    let rows = class.iter().zip(pages).map(|(graded, page)| Row { graded, page, reason: summary::reason(graded) });
+    let page = IndexPage {
+        headline: summary::headline(class),
+        mistakes: summary::common_mistakes(class),
+        rows: rows.collect(),
+    };
+    harmless(&page.to_string()).into_owned()
+}
+
+impl Graded<'_> {
+    fn shown_name(&self) -> String {
+        one_line(&self.student.name)
+    }
+
+    /// The style sheet's class for the score.
+    fn standing(&self) -> &'static str {
+        match self.has_full_marks() {
+            true => "good",
+            false if self.assessment.score() > 0.0 => "partial",
+            false => "bad",
+        }
+    }
+}
