@@ -54,7 +54,7 @@ const CLASS: &[Student] = &[
     // A broken helper costs its own marks only, whether or not the maze shows it.
     student(&[("rand:", "sw $t1, rSeed", "")], "valid", 18.0, &[("rand", "did not store a new seed")], "its rand"),
     student(&[("rand:", "sw $t1, rSeed", "sw $t1, RGEN")], "valid", 18.0, &[("rand", "overwrote RGEN")], ""),
-    student(&[("rand:", "addiu $t2, $t2, 1", "addiu $t2, $t2, 2")], "fault", 18.0, &[("rand", "which is not from")], ""),
+    student(&[("rand:", "addiu $t2, $t2, 1", "addiu $t2, $t2, 2")], "wrong", 18.0, &[("rand", "which is not from")], ""),
     student(&[("rand:", "addu $t0, $t0, $t1", "")], "identical", 18.0, &[("rand", "is min added?")], ""),
     student(&[("rand:", "addiu $t2, $t2, 1", "")], "valid", 18.0, &[("rand", "rand(")], ""),
     student(&[("IsInBounds:", "sw $zero, -4($sp)", "li $t0, 1; sw $t0, -4($sp)"), ("IsInBounds:", "li $t0, 1 #", "li $t0, 0 #")],
@@ -71,7 +71,7 @@ const CLASS: &[Student] = &[
     student(&[("Visit_try:", "sb $t1, grid($t0)", "")], "wrong", 9.0, &[("Visit", "no perfect maze")], "carve number 2 opens"),
     student(&[("Visit_next:", "blt $s2, 4", "blt $s2, 3")], "wrong", 9.0, &[("Visit", "no perfect maze")], "<- Visit(x="),
     student(&[("Visit:", "sb $t1, grid($t0)", "")], "fault", 9.0, &[("Visit", "endless recursion")], "endless recursion"),
-    student(&[("Visit_next:", "lw $ra, 44($sp)", "")], "fault", 9.0, &[("Visit", "returns to the wrong place")], "returns to the wrong place"),
+    student(&[("Visit_next:", "lw $ra, 44($sp)", "")], "limit", 9.0, &[("Visit", "returns to the wrong place")], "returns to the wrong place"),
     student(&[("main:", "lw $ra, 0($sp)", "")], "limit", 16.0, &[], "returns to the wrong place"),
     student(&[("srand:", "lw $t0, SEED_MIN", "lw $t0, SEED_MAX")], "limit", 16.0, &[], "keeps reading"),
     student(&[("seedPrompt:", "seedPrompt:", "NEWLINE: .byte 10; seedPrompt:"), ("main:", "jal srand", "la $a0, NEWLINE; li $v0, 4; syscall; jal srand")],
