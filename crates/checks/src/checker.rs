@@ -41,7 +41,7 @@ impl Evidence {
 }
 
 /// An [`Observer`](mipsmaze_emulator::Observer) that pauses the machine at each finding.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Checker {
     pub(crate) taints: [Taint; 256],
     /// The last instruction to write each register; 0 for none.
@@ -145,6 +145,34 @@ impl Checker {
     /// The last instruction to write any part of the word at `address`.
     pub fn word_writer(&self, address: Address) -> Option<Address> {
         self.shadow.get(address).map(|cell| cell.writer).filter(|&writer| writer != Address(0))
+    }
+
+    /// The last instruction to write a register.
+    pub fn register_writer(&self, slot: impl Into<Slot>) -> Option<Address> {
+        Some(self.writers[slot.into().index()]).filter(|&writer| writer != Address(0))
+    }
+
+    /// The start of the routine whose text includes `address`.
+    pub fn routine_of(&self, address: Address) -> Option<Address> {
+        self.facts.routine_of(address)
+    }
+
+    /// Whether the store at `address` is where its routine saves `register`, before first changing it.
+    pub fn is_save(&self, address: Address, register: Register) -> bool {
+        self.routine_of(address).and_then(|entry| self.facts.save_of(entry, register)) == Some(address)
+    }
+
+    /// Roughly how many bytes a clone takes.
+    pub fn footprint(&self) -> usize {
+        let [data, stack] = &self.shadow.cells;
+        let vectors = [
+            size_of_val(&**data),
+            size_of_val(&**stack),
+            size_of_val(&*self.objects),
+            size_of_val(self.frames()),
+            size_of_val(&*self.fired),
+        ];
+        size_of::<Checker>() + vectors.iter().sum::<usize>()
     }
 
     /// Why the run ended, with a backtrace, and then the held-back findings that may have led there. Empty unless

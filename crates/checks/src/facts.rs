@@ -32,6 +32,13 @@ pub(crate) struct Facts {
     names: BTreeMap<Address, usize>,
 }
 
+/// Facts follow from the program alone.
+impl PartialEq for Facts {
+    fn eq(&self, other: &Facts) -> bool {
+        Arc::ptr_eq(&self.program, &other.program)
+    }
+}
+
 impl Facts {
     pub(crate) fn new(program: Arc<Program>) -> Facts {
         let words = program.segment(Section::Text).origins.len();

@@ -115,7 +115,7 @@ impl<S: Into<Slot>> IndexMut<S> for Registers {
 }
 
 /// The registers and memory, for looking at.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Cpu {
     pub(crate) registers: Registers,
     pub(crate) memory: Memory,

@@ -214,6 +214,12 @@ impl Machine {
         self.state.end
     }
 
+    /// Roughly how many bytes a clone takes.
+    pub fn footprint(&self) -> usize {
+        let memory = self.cpu.memory.regions.iter().map(|region| size_of_val(&*region.words));
+        size_of::<Machine>() + size_of_val(&*self.code.ops) + memory.sum::<usize>()
+    }
+
     /// Makes `address` the next instruction.
     pub fn set_pc(&mut self, address: Address) {
         (self.state.pc, self.state.delayed_branch) = (address, None);
@@ -223,6 +229,11 @@ impl Machine {
     pub fn restart_at(&mut self, address: Address) {
         self.set_pc(address);
         self.state.end = None;
+    }
+
+    /// The addresses that have breakpoints.
+    pub fn breakpoints(&self) -> impl Iterator<Item = Address> {
+        self.code.breakpoints.iter().copied()
     }
 
     /// Whether the next instruction has a breakpoint.

@@ -7,7 +7,7 @@ type Word = [u8; 4];
 const GRANULE: u32 = 0x1_0000;
 const INITIAL_STACK_BYTES: u32 = 0x4000;
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Region {
     pub(crate) base: u32,
     pub(crate) words: Vec<Word>,
@@ -50,7 +50,7 @@ pub(crate) enum Refusal {
 }
 
 /// How far memory may grow.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Bounds {
     static_bytes: u32,
     heap_start: u32,
@@ -66,7 +66,7 @@ pub(crate) struct Bounds {
 pub(crate) const DATA: usize = 0;
 pub(crate) const STACK: usize = 1;
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Memory {
     /// Data, stack, text, kernel text, kernel data, and the plain memory that MARS has after its devices.
     pub(crate) regions: [Region; 6],

@@ -1,0 +1,235 @@
+//! The commands that show or set values.
+
+use mipsmaze_emulator::Slot;
+use mipsmaze_isa::{Address, FloatRegister, Register, plural};
+
+use super::format::{self, Format};
+use super::{Context, Reply, count, no_arguments, stopping};
+use crate::evaluate::Target;
+use crate::session::Session;
+use crate::{Error, error, suggestion};
+
+pub(super) const TOPICS: [&str; 8] =
+    ["registers", "frame", "float", "breakpoints", "watchpoints", "args", "findings", "program"];
+/// Enough for the deepest maze, and few enough that endless recursion does not flood the screen.
+const DEFAULT_BACKTRACE_FRAMES: u64 = 1000;
+const LISTED_LINES: u32 = 11;
+const MAX_LINE_CHARACTERS: usize = 200;
+
+fn source_line(session: &Session, file: mipsmaze_isa::FileId, line: u32) -> String {
+    format!(
+        "{line:<5} {}",
+        session.program().sources.file(file).line(line).chars().take(MAX_LINE_CHARACTERS).collect::<String>()
+    )
+    .trim_end()
+    .into()
+}
+
+/// The selected frame's call, place and source line.
+pub(super) fn location(session: &Session) -> String {
+    let Some((frame, reached)) = session.frame(session.selected_frame()) else { return String::new() };
+    let (program, call) = (session.program(), session.checker().brief_call(frame));
+    let instruction = || {
+        program
+            .instruction(reached)
+            .map(|instruction| format!("\n      {reached}: {}", instruction.disassemble(reached)))
+    };
+    match program.span(reached).zip(program.locate(reached)) {
+        Some((span, place)) => {
+            let is_midway = program.span(reached - 4) == Some(span);
+            format!(
+                "{call} at {place}\n{}{}",
+                source_line(session, span.file, place.line),
+                instruction().filter(|_| is_midway).unwrap_or_default()
+            )
+        }
+        None => format!("{call} at {reached}"),
+    }
+}
+
+impl Context<'_> {
+    fn say_lines(&mut self, lines: Vec<String>, otherwise: &str) -> Result<(), Error> {
+        self.say(if lines.is_empty() { otherwise.into() } else { lines.join("\n") })
+    }
+
+    pub(super) fn print(&mut self, text: &str) -> Result<(), Error> {
+        let (format, expression) = Format::split(text)?;
+        self.say(format!("{expression} = {}", format::value(self.session(), format, expression)?))
+    }
+
+    pub(super) fn examine(&mut self, text: &str) -> Result<(), Error> {
+        let (format, expression) = Format::split(text)?;
+        self.say(format::memory(self.session(), format, expression)?)
+    }
+
+    /// Adds a value to those shown at every stop, or with no text shows them.
+    pub(super) fn display(&mut self, text: &str) -> Result<(), Error> {
+        if !text.is_empty() {
+            return self.print(text).map(|()| self.debugger.displays.push(text.into()));
+        }
+        for text in self.debugger.displays.clone() {
+            // An argument has a value only in its own routine.
+            let _ = self.print(&text);
+        }
+        Ok(())
+    }
+
+    pub(super) fn undisplay(&mut self, rest: &str) -> Result<(), Error> {
+        no_arguments(rest).map(|()| self.debugger.displays.clear())
+    }
+
+    pub(super) fn set(&mut self, text: &str) -> Result<(), Error> {
+        let text = text.strip_prefix("var ").or_else(|| text.strip_prefix("variable ")).unwrap_or(text);
+        let Some((what, value)) = text.split_once('=') else { return error("write it like `set $t0 = 5`") };
+        let (target, value) = (self.session().target(what)?, self.session().evaluate(value)?.number);
+        if matches!(target, Target::Memory(_, 5..)) {
+            return error(format!("`{0}` is larger than a word; set one element, such as `{0}[0]`", what.trim()));
+        }
+        self.debugger.session.assign(target, value)?;
+        self.print(what.trim())
+    }
+
+    pub(super) fn backtrace(&mut self, limit: &str) -> Result<(), Error> {
+        let (session, limit) = (self.session(), count(limit, DEFAULT_BACKTRACE_FRAMES)?);
+        let mut lines: Vec<_> = (0..limit).map_while(|number| session.backtrace_line(number as usize)).collect();
+        let more = session.checker().depth() - lines.len();
+        lines.extend((more > 0).then(|| format!("({})", plural(more, "more frame"))));
+        self.say_lines(lines, "")
+    }
+
+    pub(super) fn frame(&mut self, number: &str) -> Result<(), Error> {
+        let number = count(number, self.session().selected_frame() as u64)? as usize;
+        self.debugger.session.select_frame(number)?;
+        let session = self.session();
+        let slot = |slot: crate::FrameSlot| {
+            format!(
+                "  {:>9}  {}  {:<24} {}",
+                format!("{}($sp)", slot.offset),
+                slot.address,
+                slot.label,
+                format::number(session, slot.value, 4)
+            )
+        };
+        let lines = session
+            .backtrace_line(number)
+            .into_iter()
+            .chain(session.frame_slots(number).into_iter().map(slot))
+            .collect();
+        self.say_lines(lines, "")
+    }
+
+    pub(super) fn shift_frame(&mut self, distance: &str, outward: bool) -> Result<(), Error> {
+        let (from, distance) = (self.session().selected_frame(), count(distance, 1)? as usize);
+        let to = if outward {
+            from.saturating_add(distance).min(self.session().checker().frames().len() - 1)
+        } else {
+            from.saturating_sub(distance)
+        };
+        if to == from && distance > 0 {
+            return error(format!("this is the {} frame", if outward { "outermost" } else { "innermost" }));
+        }
+        self.debugger.session.select_frame(to)?;
+        self.request(Reply::Location(format!("#{to:<2} {}", location(self.session()))))
+    }
+
+    pub(super) fn info(&mut self, text: &str) -> Result<(), Error> {
+        let (word, rest) = text.split_once(' ').unwrap_or((text, ""));
+        let session = &self.debugger.session;
+        let (machine, selected) = (session.machine(), session.selected_frame());
+        match TOPICS.into_iter().find(|topic| !word.is_empty() && topic.starts_with(word)) {
+            Some("registers") => {
+                let named = |name: &str| {
+                    Slot::from_name(&format!("${}", name.trim_start_matches('$')))
+                        .ok_or(Error(format!("`{name}` is not a register")))
+                };
+                let mut slots = rest.split_whitespace().map(named).collect::<Result<Vec<_>, _>>()?;
+                if slots.is_empty() {
+                    slots = Register::all().map(Slot::of).chain([Slot::HI, Slot::LO]).collect();
+                }
+                let line = |slot| {
+                    format!(
+                        "{slot:<6} {:#010x}  {}",
+                        session.register_in(selected, slot),
+                        session.register_in(selected, slot) as i32
+                    )
+                };
+                self.say_lines(slots.into_iter().map(line).collect(), "")
+            }
+            Some("float") => {
+                let bits = |number| machine.cpu().get(Slot::of_float(FloatRegister::from_bits(number)));
+                let double = |number| {
+                    format!(
+                        "  as a double: {:?}",
+                        f64::from_bits(u64::from(bits(number + 1)) << 32 | u64::from(bits(number)))
+                    )
+                };
+                let line = |number| {
+                    format!(
+                        "$f{number:<3} {:#010x}  {:<16?}{}",
+                        bits(number),
+                        f32::from_bits(bits(number)),
+                        if number % 2 == 0 { double(number) } else { String::new() }
+                    )
+                };
+                self.say_lines((0..32).map(|number| line(number).trim_end().to_owned()).collect(), "")
+            }
+            Some("frame") => self.frame(""),
+            Some("args") => {
+                let arguments =
+                    session.frame(selected).into_iter().flat_map(|(frame, _)| session.checker().call(frame).arguments);
+                self.say_lines(
+                    arguments.map(|(name, value)| format!("{name} = {}", format::number(session, value, 4))).collect(),
+                    "No arguments.",
+                )
+            }
+            Some("findings") if session.checker().findings().len() == 0 => self.say("No findings so far."),
+            Some("findings") => {
+                self.replies
+                    .extend(session.checker().findings().map(|finding| Reply::Message(finding.diagnostic.clone())));
+                Ok(())
+            }
+            Some("program") => self.say(format!(
+                "At step {}, in the {} dialect.\n{}",
+                machine.steps(),
+                session.program().dialect,
+                location(session)
+            )),
+            Some(_) => self.say_lines(
+                session.points().iter().map(|point| stopping::describe(session, point)).collect(),
+                "No breakpoints or watchpoints.",
+            ),
+            None => error(format!("choose a topic from {}{}", TOPICS.join(", "), suggestion(word, TOPICS))),
+        }
+    }
+
+    pub(super) fn list(&mut self, place: &str) -> Result<(), Error> {
+        let session = self.session();
+        let line_of = |address: Address| {
+            session.program().span(address).map(|span| (span.file, session.program().sources.locate(span).line))
+        };
+        let current = session.frame(session.selected_frame()).and_then(|(_, reached)| line_of(reached));
+        let centre = match (session.source_line(place)?, session.program().symbol(place)) {
+            _ if place.is_empty() => current,
+            (Some(line), _) => Some(line),
+            (None, Some(label)) => Some((label.span.file, session.program().sources.locate(label.span).line)),
+            (None, None) => line_of(session.locate(place)?[0]),
+        };
+        let Some((file, line)) = centre else { return error("there is no source here") };
+        let lines = (line.saturating_sub(LISTED_LINES / 2).max(1)..=session.program().sources.file(file).line_count())
+            .take(LISTED_LINES as usize);
+        let show = |line| {
+            format!("{} {}", if current == Some((file, line)) { "=>" } else { "  " }, source_line(session, file, line))
+        };
+        self.say_lines(lines.map(show).collect(), "The file has no such line.")
+    }
+
+    pub(super) fn maze(&mut self, rest: &str) -> Result<(), Error> {
+        no_arguments(rest)?;
+        let Some(grid) = self.session().program().symbol("grid") else {
+            return error("the program has no label `grid`");
+        };
+        let bytes = self.session().contents(Target::Memory(grid.address, grid.size.min(1 << 20)));
+        let text = String::from_utf8_lossy(bytes.split(|&byte| byte == 0).next().unwrap_or_default()).into_owned();
+        self.say_lines(text.lines().map(str::to_owned).collect(), "The grid is empty so far.")
+    }
+}

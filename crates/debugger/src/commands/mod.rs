@@ -1,0 +1,163 @@
+//! The command language, which follows gdb's.
+
+mod format;
+mod looking;
+mod moving;
+mod stopping;
+mod table;
+
+use mipsmaze_isa::{Diagnostic, Register};
+
+use crate::motion::{Goal, Interrupt, Reason};
+use crate::session::Session;
+use crate::{Error, error};
+
+/// Part of the answer to a command.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Reply {
+    /// One or more lines.
+    Text(String),
+    /// Where a move ended: the frame and its source line. A front end that shows the source may leave it out.
+    Location(String),
+    /// A finding, a fault or a limit.
+    Message(Diagnostic),
+    /// The command could not be carried out.
+    Error(Error),
+    /// The front end should assemble the files again, and pass a new session to [`Debugger::replace`].
+    Reload,
+    /// The front end should close.
+    Quit,
+}
+
+/// A session that takes commands.
+pub struct Debugger {
+    session: Session,
+    /// The arguments of `display`.
+    displays: Vec<String>,
+    last_stop: Option<Reason>,
+    /// The move that is waiting for input.
+    suspended: Option<Goal>,
+}
+
+impl Debugger {
+    /// A debugger for this session.
+    pub fn new(session: Session) -> Debugger {
+        Debugger { session, displays: Vec::new(), last_stop: None, suspended: None }
+    }
+
+    /// The session.
+    pub fn session(&self) -> &Session {
+        &self.session
+    }
+
+    /// The session, for changing without a command.
+    pub fn session_mut(&mut self) -> &mut Session {
+        &mut self.session
+    }
+
+    /// Why the latest move ended.
+    pub fn last_stop(&self) -> Option<&Reason> {
+        self.last_stop.as_ref()
+    }
+
+    /// Where the session is, as a move would report it.
+    pub fn location(&self) -> Reply {
+        Reply::Location(looking::location(&self.session))
+    }
+
+    /// Starts again with an edited program, keeping breakpoints and input.
+    pub fn replace(&mut self, mut session: Session) -> Vec<Reply> {
+        let dropped = session.inherit(&self.session);
+        (self.session, self.last_stop, self.suspended) = (session, None, None);
+        dropped.into_iter().map(Reply::Error).chain([Reply::Text("Reloaded.".into()), self.location()]).collect()
+    }
+
+    /// Carries out one line. A blank line or a `#` comment does nothing.
+    pub fn execute(&mut self, line: &str, interrupt: Interrupt<'_>) -> Vec<Reply> {
+        let line = line.trim_start().trim_end_matches(['\n', '\r']);
+        if line.is_empty() || line.starts_with('#') {
+            return Vec::new();
+        }
+        let (word, rest) = line.split_at(line.find([' ', '\t', '/']).filter(|&at| at > 0).unwrap_or(line.len()));
+        let mut context = Context { debugger: self, interrupt, replies: Vec::new() };
+        let result = table::find(word).and_then(|command| (command.run)(&mut context, rest.trim()));
+        context.replies.extend(result.err().map(Reply::Error));
+        context.replies
+    }
+
+    /// The words that could finish the last word of `line`, in order.
+    pub fn completions(&self, line: &str) -> Vec<String> {
+        let line = line.trim_start();
+        let start = line
+            .rfind(|c: char| {
+                c.is_ascii() && !c.is_alphanumeric() && !"_.$".contains(c) && (c != '-' || line.contains(' '))
+            })
+            .map_or(0, |at| at + 1);
+        let commands = table::all().map(|command| command.names[0]);
+        let labels = self.session.program().symbols.iter().map(|symbol| &*symbol.name);
+        let candidates: Vec<&str> =
+            match line.split_once(' ').and_then(|(word, _)| table::find(word).ok()).map(|command| command.names[0]) {
+                _ if start == 0 => commands.collect(),
+                Some("help") => commands.chain(["expressions"]).collect(),
+                Some("info") => looking::TOPICS.into(),
+                _ => labels
+                    .chain(Register::all().map(|register| -> &str { register.name() }))
+                    .chain(["depth", "cell"])
+                    .collect(),
+            };
+        let words: std::collections::BTreeSet<_> =
+            candidates.into_iter().filter(|word| word.starts_with(&line[start..])).collect();
+        words.into_iter().map(str::to_owned).collect()
+    }
+}
+
+/// One command in progress.
+struct Context<'a> {
+    debugger: &'a mut Debugger,
+    interrupt: Interrupt<'a>,
+    replies: Vec<Reply>,
+}
+
+impl Context<'_> {
+    fn session(&self) -> &Session {
+        &self.debugger.session
+    }
+
+    fn say(&mut self, text: impl Into<String>) -> Result<(), Error> {
+        self.request(Reply::Text(text.into()))
+    }
+
+    fn request(&mut self, reply: Reply) -> Result<(), Error> {
+        self.replies.push(reply);
+        Ok(())
+    }
+
+    fn help(&mut self, topic: &str) -> Result<(), Error> {
+        let line = |command: &table::Command| {
+            let names = command.names[..command.names.len().min(2)].join(", ");
+            format!("  {:<30} {}", format!("{names} {}", command.arguments), command.help)
+        };
+        let group = |(title, commands): &(&str, &[table::Command])| {
+            format!("{title}:\n{}", commands.iter().map(line).collect::<Vec<_>>().join("\n"))
+        };
+        match topic {
+            "" => self.say(table::GROUPS.iter().map(group).collect::<Vec<_>>().join("\n")),
+            "expressions" => self.say(table::EXPRESSIONS),
+            name => self.say(line(table::find(name)?)),
+        }
+    }
+}
+
+/// A command's number, or `default` if it has none.
+fn count(text: &str, default: u64) -> Result<u64, Error> {
+    if text.is_empty() {
+        Ok(default)
+    } else {
+        text.parse().or_else(|_| error(format!("expected a count, found `{text}`")))
+    }
+}
+
+fn no_arguments(text: &str) -> Result<(), Error> {
+    if text.is_empty() { Ok(()) } else { error(format!("this command takes no arguments, found `{text}`")) }
+}

@@ -1,0 +1,96 @@
+//! The commands for breakpoints and watchpoints.
+
+use mipsmaze_isa::plural;
+
+use super::{Context, count};
+use crate::points::{Point, PointId};
+use crate::session::Session;
+use crate::{Error, error};
+
+/// Splits `SUBJECT if CONDITION`, where either part may be missing.
+fn with_condition(text: &str) -> (&str, Option<&str>) {
+    let is_keyword = |&(at, _): &(usize, &str)| {
+        (at == 0 || text[..at].ends_with(' ')) && (at + 2 == text.len() || text[at + 2..].starts_with([' ', '(']))
+    };
+    text.match_indices("if").find(is_keyword).map_or((text, None), |(at, _)| (text[..at].trim(), Some(&text[at + 2..])))
+}
+
+fn id(word: &str) -> Result<PointId, Error> {
+    word.parse()
+        .map(PointId)
+        .or_else(|_| error(format!("expected the number of a breakpoint or watchpoint, found `{word}`")))
+}
+
+pub(super) fn describe(session: &Session, point: &Point) -> String {
+    let place = point.addresses().first().and_then(|&address| session.program().locate(address));
+    let mut text = match place {
+        Some(place) if session.program().symbol(&point.subject).is_some() => {
+            format!("Breakpoint {} at {place} ({})", point.id, point.subject)
+        }
+        Some(place) => format!("Breakpoint {} at {place}", point.id),
+        None => format!("Watchpoint {} on {}", point.id, point.subject),
+    };
+    text.extend(point.condition.as_ref().map(|(condition, _)| format!(" if {condition}")));
+    text.extend(point.is_temporary.then_some(", once"));
+    text.extend((!point.is_enabled).then_some(", disabled"));
+    text.extend((point.hits > 0).then(|| format!(", hit {}", plural(point.hits, "time"))));
+    text.extend((point.ignore > 0).then(|| format!(", ignoring the next {}", plural(point.ignore, "hit"))));
+    text
+}
+
+impl Context<'_> {
+    fn change(&mut self, id: PointId, change: impl FnOnce(&mut Point)) -> Result<(), Error> {
+        let point = self.debugger.session.points.get_mut(id)?;
+        change(point);
+        let point = point.clone();
+        self.say(describe(self.session(), &point))
+    }
+
+    pub(super) fn add_breakpoint(&mut self, text: &str, is_temporary: bool) -> Result<(), Error> {
+        let (place, condition) = with_condition(text);
+        let here = || {
+            self.session()
+                .program()
+                .locate(self.session().machine().pc())
+                .map(|here| here.to_string())
+                .unwrap_or_default()
+        };
+        let place = if place.is_empty() { here() } else { place.into() };
+        let id = self.debugger.session.add_breakpoint(&place, condition)?;
+        self.change(id, |point| point.is_temporary = is_temporary)
+    }
+
+    pub(super) fn add_watchpoint(&mut self, text: &str) -> Result<(), Error> {
+        let (subject, condition) = with_condition(text);
+        let id = self.debugger.session.add_watchpoint(subject, condition)?;
+        self.change(id, |_| {})
+    }
+
+    pub(super) fn set_condition(&mut self, text: &str) -> Result<(), Error> {
+        let (number, condition) =
+            text.split_once(' ').map_or((text, None), |(number, condition)| (number, Some(condition)));
+        let point = self.debugger.session.points.get_mut(id(number)?)?.clone();
+        let condition = condition.map(|text| self.session().condition_for(&point, text)).transpose()?;
+        self.change(point.id, |point| point.condition = condition)
+    }
+
+    pub(super) fn ignore(&mut self, text: &str) -> Result<(), Error> {
+        let Some((number, times)) = text.split_once(' ') else {
+            return error("say which point to pass by, and how many times");
+        };
+        let times = count(times.trim(), 0)?;
+        self.change(id(number)?, |point| point.ignore = times)
+    }
+
+    /// Turns the points, or all points, on or off; `None` removes them.
+    pub(super) fn change_points(&mut self, numbers: &str, is_enabled: Option<bool>) -> Result<(), Error> {
+        let mut ids = numbers.split_whitespace().map(id).collect::<Result<Vec<_>, _>>()?;
+        if ids.is_empty() {
+            ids = self.session().points().iter().map(Point::id).collect();
+        }
+        ids.into_iter().try_for_each(|id| match is_enabled {
+            Some(is_enabled) => self.change(id, |point| point.is_enabled = is_enabled),
+            None => self.debugger.session.remove_point(id),
+        })
+    }
+}

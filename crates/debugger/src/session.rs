@@ -1,0 +1,128 @@
+use mipsmaze_checks::{Checker, Frame};
+use mipsmaze_emulator::{Host, Machine, Slot};
+use mipsmaze_isa::{Address, Program, Register};
+
+use crate::evaluate::Target;
+use crate::points::Points;
+use crate::timeline::Timeline;
+use crate::{Error, error};
+
+/// A program under the debugger, at one moment of its run.
+pub struct Session {
+    pub(crate) timeline: Timeline,
+    pub(crate) points: Points,
+    /// The frame that expressions are about, counted from 0 for the innermost.
+    pub(crate) selected: usize,
+}
+
+impl Session {
+    /// A session that is stopped at the machine's first instruction. `world` gets each piece of output once and
+    /// provides files and time; input comes from [`supply_input`](Session::supply_input).
+    pub fn new(machine: Machine, checker: Checker, world: Box<dyn Host>) -> Session {
+        Session { timeline: Timeline::new(machine, checker, world), points: Points::default(), selected: 0 }
+    }
+
+    /// The machine as it is at this moment.
+    pub fn machine(&self) -> &Machine {
+        &self.timeline.machine
+    }
+
+    /// The program.
+    pub fn program(&self) -> &Program {
+        self.timeline.machine.program()
+    }
+
+    /// The call stack and the findings at this moment.
+    pub fn checker(&self) -> &Checker {
+        &self.timeline.tracker.checker
+    }
+
+    /// What the program has printed up to this moment, with the lines that it read in between.
+    pub fn console(&self) -> &[u8] {
+        self.timeline.recorder.console()
+    }
+
+    /// How much memory the checkpoints take.
+    pub fn history_bytes(&self) -> usize {
+        self.timeline.history.bytes()
+    }
+
+    /// Adds to what the program can read.
+    pub fn supply_input(&mut self, bytes: &[u8]) {
+        self.timeline.recorder.waiting.extend(bytes);
+    }
+
+    /// From now on the program finds its input ended when it has read it all, instead of waiting for more.
+    pub fn end_input(&mut self) {
+        self.timeline.recorder.input_has_ended = true;
+    }
+
+    /// The number of the frame that expressions are about. Every move selects frame 0, the innermost.
+    pub fn selected_frame(&self) -> usize {
+        self.selected
+    }
+
+    /// Makes expressions be about another frame.
+    pub fn select_frame(&mut self, number: usize) -> Result<(), Error> {
+        let count = self.checker().frames().len();
+        if number >= count {
+            return error(format!("there is no frame {number}; the outermost is {}", count - 1));
+        }
+        self.selected = number;
+        Ok(())
+    }
+
+    /// A frame, counted from 0 for the innermost, and the instruction that it has reached.
+    pub fn frame(&self, number: usize) -> Option<(&Frame, Address)> {
+        self.checker().frame(number, self.machine().pc())
+    }
+
+    /// A line such as `#0  Visit(x=3, y=1) at maze.asm:120`.
+    pub fn backtrace_line(&self, number: usize) -> Option<String> {
+        self.frame(number)
+            .map(|(frame, reached)| self.checker().backtrace_line(number, &self.checker().call(frame), reached))
+    }
+
+    /// A register as a frame last saw it: for an outer frame, as it was when that frame made its call.
+    pub(crate) fn register_in(&self, number: usize, slot: Slot) -> u32 {
+        match number.checked_sub(1).and_then(|inner| self.frame(inner)).zip(slot.register()) {
+            Some(((inner, _), register)) => inner.at_entry(mipsmaze_checks::Place::Register(register)),
+            None => self.machine().cpu().get(slot),
+        }
+    }
+
+    /// Changes a register, or up to four bytes. The rest of the old run is forgotten, but its input is read again.
+    pub fn assign(&mut self, target: Target, value: u32) -> Result<(), Error> {
+        let Timeline { machine, tracker, .. } = &mut self.timeline;
+        if machine.end().is_some() {
+            return error("the run has ended; step back first");
+        }
+        match target {
+            Target::Register(slot) if slot == Register::ZERO.into() => return error("$zero is always 0"),
+            Target::Register(_) if self.selected > 0 => return error("a register can be set only in frame 0"),
+            Target::Register(slot) => {
+                machine.set(slot, value);
+                tracker.checker.assume_set(slot);
+            }
+            Target::Memory(address, bytes) => {
+                let bytes = bytes.min(4);
+                if (0..bytes).any(|index| machine.cpu().byte(address + index).is_none())
+                    || !machine.write(address, &value.to_le_bytes()[..bytes as usize])
+                {
+                    return error(format!("there is no memory at {address}"));
+                }
+                tracker.checker.assume_written(address, bytes);
+            }
+        }
+        self.timeline.commit_edit();
+        Ok(())
+    }
+
+    /// Takes over another session's input, breakpoints and watchpoints, as after an edit of the source. Gives an error
+    /// for each point that has no place in this program.
+    pub fn inherit(&mut self, old: &Session) -> Vec<Error> {
+        let (recorder, old_recorder) = (&mut self.timeline.recorder, &old.timeline.recorder);
+        (recorder.waiting, recorder.input_has_ended) = (old_recorder.all_input().into(), old_recorder.input_has_ended);
+        self.inherit_points(old)
+    }
+}
