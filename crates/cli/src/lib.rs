@@ -5,6 +5,7 @@
 mod assess;
 mod commands;
 mod grade;
+mod debug;
 mod host;
 mod interrupt;
 mod load;

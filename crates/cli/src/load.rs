@@ -80,7 +80,13 @@ pub(crate) struct SourceArgs {
 impl SourceArgs {
     /// Assembles the files. Only a file that cannot be read is a failure here.
     pub(crate) fn assemble(&self) -> Outcome<Assembly> {
+        self.assemble_in(None)
+    }
+
+    /// The same, in `dialect` unless a flag chooses another.
+    pub(crate) fn assemble_in(&self, dialect: Option<Dialect>) -> Outcome<Assembly> {
         let mut options = self.dialect.options();
+        options.dialect = options.dialect.or(dialect);
         options.delayed_branches = self.delayed_branches || self.bare;
         options.delayed_loads = self.delayed_loads || self.bare;
         options.no_pseudo = self.no_pseudo || self.bare;

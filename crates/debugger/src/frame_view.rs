@@ -34,10 +34,12 @@ impl Session {
         };
         let is_in_use = |&address: &Address| argument(address).is_some() || self.own_writer(frame, address).is_some();
 
+        // The word at `$sp` on entry is the caller's, unless there is no caller.
+        let is_outermost = self.frame(number + 1).is_none();
         let top = (0..4)
             .rev()
             .map(|word| entry + 4 * word)
-            .find(|address| argument(*address).is_some() || *address == entry && is_in_use(address));
+            .find(|address| argument(*address).is_some() || *address == entry && is_outermost && is_in_use(address));
         // Below an outer frame's `$sp` lies the next frame.
         let below = (1..=WORDS_BELOW).rev().map(|word| current - 4 * word).filter(|_| number == 0).find(is_in_use);
         let (top, bottom) = (top.unwrap_or(entry - 4), below.unwrap_or(current));

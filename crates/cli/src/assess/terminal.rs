@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use mipsmaze_grader::{Assessment, Mazes, Submission, Verdict};
+use mipsmaze_grader::{Assessment, Mazes, Submission, TestResult, Verdict};
 use mipsmaze_maze::{Grid, Point};
 
 use super::debug_command;
@@ -25,10 +25,11 @@ pub(super) fn write(
         write_mazes(mazes, assessment.verdict, out)?;
     }
     let width = assessment.tests.iter().map(|test| test.name.chars().count()).max().unwrap_or(0).min(30);
+    let points = |test: &TestResult| format!("{}/{}", test.score, test.max_score);
+    let points_width = assessment.tests.iter().map(|test| points(test).len()).max().unwrap_or(0);
     for test in assessment.tests.iter().filter(|_| assessment.verdict != Some(Verdict::NotAssembled)) {
         let (style, mark) = if test.passed { (GOOD, "pass") } else { (BAD, "FAIL") };
-        let points = format!("{}/{}", test.score, test.max_score);
-        let indent = format!("\n{:1$}", "", width + 15);
+        let indent = format!("\n{:1$}", "", width + points_width + 10);
         let command = debug_command(file, test).map(|command| format!("\n{command}")).unwrap_or_default();
         // The whole maze's message is the explanation's first line.
         let is_repeated = assessment.mazes.is_some() && assessment.explanation.starts_with(&test.message);
@@ -39,8 +40,9 @@ pub(super) fn write(
         };
         writeln!(
             out,
-            "{style}{mark}{style:#}  {:width$}  {points:>5}  {}",
+            "{style}{mark}{style:#}  {:width$}  {:>points_width$}  {}",
             harmless(&test.name),
+            points(test),
             harmless(&(message + &command)).replace('\n', &indent)
         )?;
     }
@@ -52,10 +54,10 @@ pub(super) fn write(
     let verdict = assessment.verdict.map(|verdict| format!("{verdict}, ")).unwrap_or_default();
     writeln!(
         out,
-        "\n{}\n{style}{verdict}{} of {} points{style:#}",
+        "\n{}\n{style}{verdict}{} of {}{style:#}",
         harmless(&assessment.explanation),
         assessment.score(),
-        assessment.max_score()
+        mipsmaze_isa::plural(assessment.max_score(), "point")
     )
 }
 

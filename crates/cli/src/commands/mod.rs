@@ -1,6 +1,7 @@
 //! One module for each command, holding its flags and what it does.
 
 pub(crate) mod assemble;
+mod debug;
 mod diff;
 mod final_state;
 mod grade;
@@ -10,6 +11,7 @@ mod maze_files;
 mod new;
 mod reference;
 mod run;
+mod runner;
 pub(crate) mod test;
 
 use clap::{Parser, Subcommand};
@@ -41,6 +43,7 @@ Exit status:
 enum Command {
     Run(run::Run),
     Assemble(assemble::Assemble),
+    Debug(debug::Debug),
     Reference(reference::Reference),
     Diff(diff::Diff),
     Test(test::Test),
@@ -54,6 +57,7 @@ impl Cli {
         match self.command {
             Command::Run(command) => command.execute(),
             Command::Assemble(command) => command.execute(),
+            Command::Debug(command) => command.execute(),
             Command::Reference(command) => command.execute(),
             Command::Diff(command) => command.execute(),
             Command::Test(command) => command.execute(),

@@ -8,7 +8,8 @@ use mipsmaze_emulator::{End, Machine, Stop};
 use mipsmaze_isa::{Diagnostic, Severity};
 
 use super::final_state::FinalStateArgs;
-use super::machine_args::{Checks, MachineArgs};
+use super::machine_args::MachineArgs;
+use super::runner::{CallTreeArgs, Runner};
 use crate::host::SystemHost;
 use crate::load::{self, SourceArgs};
 use crate::outcome::{Outcome, Status};
@@ -26,6 +27,7 @@ Examples:
   mipsmaze run maze.asm
   echo 1234567891 | mipsmaze run maze.asm --stats
   mipsmaze run main.asm library.asm --dialect mars -- first second
+  mipsmaze run maze.asm --call-tree=Visit --call-depth 10
   mipsmaze run sum.asm --show v0 --show total")]
 pub(crate) struct Run {
     #[command(flatten)]
@@ -39,6 +41,9 @@ pub(crate) struct Run {
     stats: bool,
 
     #[command(flatten)]
+    call_tree: CallTreeArgs,
+
+    #[command(flatten)]
     final_state: FinalStateArgs,
 }
 
@@ -50,11 +55,11 @@ impl Run {
         let shown = self.final_state.resolve(&program)?;
         let mut host = SystemHost::new(&self.machine.allow_dir)?;
         let mut machine = Machine::new(program, self.machine.config());
-        let checker = (self.machine.checks != Checks::Off).then(|| self.machine.checker(&mut machine));
+        let runner = Runner::new(&mut machine, &self.machine, &self.call_tree)?;
 
         interrupt::catch();
         let started = Instant::now();
-        let status = run(&mut machine, checker, &mut host)?;
+        let status = run(&mut machine, runner, &mut host)?;
         if self.stats {
             host.make_way()?;
             let (dialect, steps, seconds) =
@@ -72,32 +77,21 @@ impl Run {
     }
 }
 
-fn run(machine: &mut Machine, mut checker: Option<Checker>, host: &mut SystemHost) -> Outcome {
-    for problem in checker.iter().flat_map(Checker::annotation_problems) {
+fn run(machine: &mut Machine, mut runner: Runner, host: &mut SystemHost) -> Outcome {
+    for problem in runner.checker().into_iter().flat_map(Checker::annotation_problems) {
         render::report(problem, &machine.program().sources);
     }
     let (mut skipped, mut findings_shown) = (HashSet::new(), 0);
     loop {
-        let stop = match &mut checker {
-            Some(checker) => checker.run(machine, host, STEPS_PER_SLICE),
-            None => machine.run(host, STEPS_PER_SLICE),
-        };
+        let stop = runner.run(machine, host, STEPS_PER_SLICE)?;
         let mut messages: Vec<_> = host.take_refused_paths().iter().map(|path| refused(path)).collect();
-        if let Some(checker) = &checker {
+        if let Some(checker) = runner.checker() {
             messages.extend(checker.findings().skip(findings_shown).map(|finding| finding.diagnostic.clone()));
             findings_shown = checker.findings().len();
         }
-        let with_backtrace = |message, address| match &checker {
-            Some(checker) => checker.with_backtrace(message, address),
-            None => message,
-        };
         let status = match stop {
             Stop::Ended(end) => {
-                messages.extend(
-                    checker
-                        .as_ref()
-                        .map_or_else(|| Vec::from_iter(machine.explain_end()), |checker| checker.explain_end(machine)),
-                );
+                messages.extend(runner.explain_end(machine));
                 Some(match end {
                     End::Exited(code) => Status::Program(code),
                     End::Limit(_) => Status::Limited,
@@ -110,13 +104,13 @@ fn run(machine: &mut Machine, mut checker: Option<Checker>, host: &mut SystemHos
                     machine.pc(),
                     "about to run this",
                 );
-                messages.push(with_backtrace(message, machine.pc()));
+                messages.push(runner.with_backtrace(message, machine.pc()));
                 Some(Status::Interrupted)
             }
             Stop::Skipped(fault) if skipped.insert(fault.address) => {
                 let mut message = machine.explain(fault).note("the instruction was skipped, because of `--keep-going`");
                 message.severity = Severity::Warning;
-                messages.push(with_backtrace(message, fault.address));
+                messages.push(runner.with_backtrace(message, fault.address));
                 None
             }
             Stop::Skipped(_) if messages.is_empty() => continue,

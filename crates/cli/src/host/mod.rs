@@ -44,6 +44,14 @@ impl SystemHost {
         self.write_error.take().map_or_else(|| self.stdout.flush(), Err)
     }
 
+    /// As `flush`, ending any unfinished line first.
+    pub(crate) fn finish_line(&mut self) -> io::Result<()> {
+        if std::mem::take(&mut self.mid_line) {
+            writeln!(self.stdout)?;
+        }
+        self.flush()
+    }
+
     /// Gets the terminal ready for a message of our own.
     pub(crate) fn make_way(&mut self) -> io::Result<()> {
         use io::IsTerminal;

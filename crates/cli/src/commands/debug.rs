@@ -1,0 +1,123 @@
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use clap::Args;
+use mipsmaze_debugger::{Debugger, Session};
+use mipsmaze_emulator::Machine;
+use mipsmaze_grader::{Setting, Setup, Spec};
+use mipsmaze_isa::Program;
+
+use super::machine_args::MachineArgs;
+use super::test::load_spec;
+use crate::debug::{self, Echo, World};
+use crate::load::{self, SourceArgs};
+use crate::outcome::{Failure, Outcome};
+
+const MAX_INPUT_BYTES: usize = 64 << 20;
+
+/// Step through a program, forward and backward
+///
+/// On a terminal this opens the full-screen interface. Otherwise it reads commands from standard input and prints
+/// plain text. The commands follow gdb's; `help` lists them.
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  mipsmaze debug maze.asm --seed 1234567891
+  mipsmaze debug maze.asm --call \"IsInBounds(3, 23)\"
+  mipsmaze debug maze.asm --input answers.txt < commands.txt")]
+pub(crate) struct Debug {
+    #[command(flatten)]
+    source: SourceArgs,
+
+    /// Give the program this file as its input
+    #[arg(long, value_name = "FILE", group = "program_input")]
+    input: Option<PathBuf>,
+
+    /// Give the program this number as its input
+    #[arg(long, value_name = "N", group = "program_input", allow_negative_numbers = true)]
+    seed: Option<i64>,
+
+    /// Give the program this text as its input, with \n between lines
+    #[arg(long, value_name = "TEXT", group = "program_input")]
+    input_text: Option<String>,
+
+    /// Start in this call instead of main, as a routine test of `diff` makes it
+    #[arg(long, value_name = "CALL")]
+    call: Option<String>,
+
+    /// Set a data word before starting
+    #[arg(long, value_name = "LABEL=NUMBER")]
+    set: Vec<Setting>,
+
+    /// Start as a case of this spec does
+    #[arg(long, value_name = "SPEC.toml", requires = "case", conflicts_with_all = ["program_input", "call", "set"])]
+    spec: Option<PathBuf>,
+
+    /// The case's name
+    #[arg(long, value_name = "NAME", requires = "spec")]
+    case: Option<String>,
+
+    /// Take commands a line at a time, even on a terminal
+    #[arg(long)]
+    plain: bool,
+
+    /// Repeat each command after a prompt, so that the output reads as a transcript
+    #[arg(long)]
+    echo: bool,
+
+    #[command(flatten)]
+    machine: MachineArgs,
+}
+
+impl Debug {
+    pub(crate) fn execute(self) -> Outcome {
+        let is_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
+        let world = World::new(&self.machine.allow_dir, true)?;
+        let spec = self.spec.as_deref().map(load_spec).transpose()?;
+        let assemble = || self.source.assemble_in(spec.as_ref().and_then(|spec| spec.options().dialect));
+        let start = || self.session(load::report(assemble()?)?, spec.as_ref(), &world);
+        let echo = match (is_terminal, self.echo) {
+            (true, _) => Echo::Prompt,
+            (false, true) => Echo::Transcript,
+            (false, false) => Echo::Nothing,
+        };
+        debug::plain::run(Debugger::new(start()?), &world, echo, &start)
+    }
+
+    /// A session at the start of the run that the flags describe.
+    fn session(&self, program: Program, spec: Option<&Spec>, world: &World) -> Outcome<Session> {
+        let program = Arc::new(program);
+        let setup = match spec.zip(self.case.as_ref()) {
+            Some((spec, case)) => spec.setup(case, &program),
+            None => Setup::custom(&program, &self.set, self.call.as_deref()),
+        };
+        let setup = setup.map_err(Failure::new)?;
+        let mut machine = Machine::new(program, self.machine.config());
+        setup.apply(&mut machine);
+        let mut checker = self.machine.checker(&mut machine);
+        setup.inform(&mut checker, &machine);
+        let mut session = Session::new(machine, checker, Box::new(world.clone()));
+        if let Some(input) = self.program_input()?.or_else(|| self.spec.as_ref().map(|_| setup.input().into())) {
+            session.supply_input(&input);
+            session.end_input();
+        }
+        Ok(session)
+    }
+
+    fn program_input(&self) -> Outcome<Option<Vec<u8>>> {
+        let Some(path) = &self.input else {
+            let text = self
+                .seed
+                .map(|seed| seed.to_string())
+                .or_else(|| self.input_text.as_ref().map(|text| text.replace("\\n", "\n")));
+            return Ok(text.map(|text| (text + "\n").into()));
+        };
+        match load::read_up_to(path, MAX_INPUT_BYTES).map_err(Failure::cannot("read", path))? {
+            bytes if bytes.len() > MAX_INPUT_BYTES => {
+                Err(Failure::new(format!("{} exceeds the limit of 64 MiB of input", path.display())))
+            }
+            bytes => Ok(Some(bytes)),
+        }
+    }
+}
