@@ -6,7 +6,7 @@ permissions:
   actions: read
   contents: read
 jobs:
-  # The reporter finds the job by this name.
+  # Keep this name, which Classroom's own workflows use: the reporter looks the job up by name.
   run-autograding-tests:
     runs-on: ubuntu-latest
     if: github.actor != 'github-classroom[bot]'
