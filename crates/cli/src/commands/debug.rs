@@ -1,8 +1,10 @@
+use std::env;
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::Args;
+use mipsmaze_assembler::Assembly;
 use mipsmaze_debugger::{Debugger, Session};
 use mipsmaze_emulator::Machine;
 use mipsmaze_grader::{Setting, Setup, Spec};
@@ -10,7 +12,7 @@ use mipsmaze_isa::Program;
 
 use super::machine_args::MachineArgs;
 use super::test::load_spec;
-use crate::debug::{self, Echo, World};
+use crate::debug::{self, Echo, World, screen};
 use crate::load::{self, SourceArgs};
 use crate::outcome::{Failure, Outcome};
 
@@ -73,9 +75,14 @@ pub(crate) struct Debug {
 impl Debug {
     pub(crate) fn execute(self) -> Outcome {
         let is_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
-        let world = World::new(&self.machine.allow_dir, true)?;
+        let is_dumb = env::var_os("TERM").is_some_and(|name| name == "dumb");
+        let is_full_screen = is_terminal && !self.plain && !is_dumb;
+        let world = World::new(&self.machine.allow_dir, !is_full_screen)?;
         let spec = self.spec.as_deref().map(load_spec).transpose()?;
         let assemble = || self.source.assemble_in(spec.as_ref().and_then(|spec| spec.options().dialect));
+        if is_full_screen {
+            return self.full_screen(&assemble, spec.as_ref(), &world);
+        }
         let start = || self.session(load::report(assemble()?)?, spec.as_ref(), &world);
         let echo = match (is_terminal, self.echo) {
             (true, _) => Echo::Prompt,
@@ -83,6 +90,23 @@ impl Debug {
             (false, false) => Echo::Nothing,
         };
         debug::plain::run(Debugger::new(start()?), &world, echo, &start)
+    }
+
+    fn full_screen(&self, assemble: &dyn Fn() -> Outcome<Assembly>, spec: Option<&Spec>, world: &World) -> Outcome {
+        let assembly = assemble()?;
+        let warnings = assembly.diagnostics.clone();
+        let session = self.session(load::report(assembly)?, spec, world)?;
+        screen::run(session, &warnings, &|| {
+            // Reading a pipe or the terminal again would freeze the screen.
+            let is_stream = |path: &&PathBuf| *path == Path::new("-") || path.exists() && !path.is_file();
+            if let Some(path) = self.source.files.iter().chain(&self.input).find(is_stream) {
+                return Err(Failure::new(format!("{} is not a file that can be read again", path.display())));
+            }
+            let assembly = assemble()?;
+            let loaded = screen::Loaded::new(&assembly.diagnostics, assembly.sources());
+            let session = assembly.program.ok().map(|program| self.session(program, spec, world)).transpose()?;
+            Ok(loaded.with_session(session))
+        })
     }
 
     /// A session at the start of the run that the flags describe.
