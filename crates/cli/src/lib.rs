@@ -4,8 +4,8 @@
 
 mod assess;
 mod commands;
-mod grade;
 mod debug;
+mod grade;
 mod host;
 mod interrupt;
 mod load;

@@ -72,6 +72,9 @@ impl Session {
         let target = match (self.program().symbol(text.trim()), value.source) {
             (Some(label), _) if label.size > 0 => Target::Memory(label.address, label.size.min(MAX_WATCHED_BYTES)),
             (_, Some(source)) => source,
+            (None, None) if matches!(Expression::parse(text)?, Expression::Name(_)) => {
+                return error(format!("`{}` can only be read; name a register or a place in memory", text.trim()));
+            }
             _ => Target::Memory(address, self.width_at(address)),
         };
         match target {
@@ -182,7 +185,7 @@ impl Session {
                 self.read(label.address, label.size)
             }
             (Some(label), _) => Ok(Value::plain(label.address.0)),
-            (None, "depth") => Ok(Value::plain((self.checker().depth() - 1 - self.selected) as u32)),
+            (None, "depth") => Ok(Value::plain((self.selected_depth() - 1) as u32)),
             (None, "steps") => Ok(Value::plain(self.machine().steps() as u32)),
             (None, "$pc") => Ok(Value::plain(reached.0)),
             _ => Err(self.unknown_name(name, frame.entry())),

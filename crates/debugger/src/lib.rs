@@ -29,6 +29,8 @@ mod motion;
 mod points;
 mod recorder;
 mod session;
+#[cfg(test)]
+mod tests;
 mod timeline;
 mod tracker;
 

@@ -33,6 +33,8 @@ pub enum Direction {
 pub enum Motion {
     /// One instruction.
     Instruction,
+    /// One instruction, over calls.
+    NextInstruction,
     /// One source statement, into calls.
     Step,
     /// One source statement, over calls.
@@ -91,19 +93,18 @@ impl Goal {
 }
 
 impl Session {
-    /// Moves through the run. Output is never repeated, and input never asked for twice.
+    /// Moves through the run. Output is never repeated, and input never asked for twice. Of several reasons to stop
+    /// at one moment it gives the first: a finding, then a watchpoint, then a breakpoint.
     pub fn travel(&mut self, direction: Direction, motion: Motion, interrupt: Interrupt<'_>) -> Reason {
         let goal = self.goal(direction, motion);
-        self.pursue(direction, &goal, interrupt)
+        self.pursue(direction, &goal, interrupt).swap_remove(0)
     }
 
     pub(crate) fn goal(&self, direction: Direction, motion: Motion) -> Goal {
-        let depth = self.checker().depth().saturating_sub(self.selected);
+        let depth = self.selected_depth();
         match motion {
-            Motion::Instruction if direction == Direction::Backward => {
-                Goal::Step(self.timeline.now().saturating_sub(1))
-            }
             Motion::Instruction => Goal::Depth(usize::MAX),
+            Motion::NextInstruction => Goal::Depth(depth),
             Motion::Step => Goal::Statement { max_depth: usize::MAX },
             Motion::Next => Goal::Statement { max_depth: depth },
             Motion::Finish if direction == Direction::Backward => Goal::Statement { max_depth: depth - 1 },
@@ -115,61 +116,68 @@ impl Session {
         }
     }
 
-    pub(crate) fn pursue(&mut self, direction: Direction, goal: &Goal, interrupt: Interrupt<'_>) -> Reason {
+    /// Moves, and gives every reason for stopping where it did. There is at least one.
+    pub(crate) fn pursue(&mut self, direction: Direction, goal: &Goal, interrupt: Interrupt<'_>) -> Vec<Reason> {
         self.selected = 0;
         let now = self.timeline.now();
-        let reason = match (direction, goal) {
-            (Direction::Backward, _) if now == 0 => Reason::Start,
+        let reasons = match (direction, goal) {
+            (Direction::Backward, _) if now == 0 => vec![Reason::Start],
             (_, &Goal::Step(step)) if step <= now => {
                 self.timeline.go_to(step);
-                Reason::Arrived
+                Vec::new()
             }
-            (_, &Goal::Step(step)) => self.scan(goal, step, false, interrupt).unwrap_or(Reason::Arrived),
-            (Direction::Forward, _) => self.scan(goal, u64::MAX, true, interrupt).unwrap_or(Reason::Arrived),
+            (_, &Goal::Step(step)) => self.scan(goal, step, false, interrupt),
+            (Direction::Forward, _) => self.scan(goal, u64::MAX, true, interrupt),
             (Direction::Backward, _) => self.search_backward(goal, interrupt),
         };
-        if let Reason::Breakpoint(id) = reason {
-            self.points.all.retain(|point| point.id != id || !point.is_temporary);
-        }
-        reason
+        self.drop_temporary_points(&reasons);
+        if reasons.is_empty() { vec![Reason::Arrived] } else { reasons }
     }
 
-    fn search_backward(&mut self, goal: &Goal, interrupt: Interrupt<'_>) -> Reason {
+    pub(crate) fn drop_temporary_points(&mut self, reasons: &[Reason]) {
+        self.points.all.retain(|point| !point.is_temporary || !reasons.contains(&Reason::Breakpoint(point.id)));
+    }
+
+    fn search_backward(&mut self, goal: &Goal, interrupt: Interrupt<'_>) -> Vec<Reason> {
         let origin = self.timeline.now();
         let (mut end, mut stretch) = (origin, FIRST_STRETCH);
-        while end > 0 {
+        // These show once their instruction has run, and the place to stop is before it.
+        let is_effect = |reason: &Reason| match reason {
+            Reason::Arrived => matches!(goal, Goal::Write(_)),
+            _ => matches!(reason, Reason::Watchpoint(..) | Reason::Finding(_) | Reason::Skipped(_)),
+        };
+        let mut latest = None;
+        while end > 0 && latest.is_none() {
             let start = end.saturating_sub(stretch);
             self.timeline.go_to(start);
-            let mut latest = None;
-            while let Some(reason) = self.scan(goal, end, false, interrupt) {
-                // These show once their instruction has run, and the place to stop is before it.
-                let is_effect = matches!(reason, Reason::Watchpoint(..) | Reason::Finding(_) | Reason::Skipped(_))
-                    || matches!(goal, Goal::Write(_));
-                let step = self.timeline.now().saturating_sub(is_effect.into());
-                match reason {
-                    Reason::Interrupted => {
-                        self.timeline.go_to(end);
-                        return reason;
-                    }
-                    Reason::Ended(_) | Reason::NeedsInput => break,
-                    _ if step < origin => latest = Some((step, reason)),
-                    _ => {}
+            for stops in 1.. {
+                let (effects, others): (Vec<_>, Vec<_>) =
+                    self.scan(goal, end, false, interrupt).into_iter().partition(is_effect);
+                if others.contains(&Reason::Interrupted) || stops % STOPS_PER_SLICE == 0 && interrupt(self) {
+                    self.timeline.go_to(end);
+                    return vec![Reason::Interrupted];
                 }
-            }
-            if let Some((step, reason)) = latest {
-                self.timeline.go_to(step);
-                return reason;
+                let now = self.timeline.now();
+                match others.first() {
+                    Some(Reason::Breakpoint(_) | Reason::Arrived) if now < origin => latest = Some((now, Vec::new())),
+                    _ if !effects.is_empty() => latest = Some((now - 1, effects)),
+                    _ => break,
+                }
             }
             (end, stretch) = (start, (stretch * STRETCH_GROWTH).min(LONGEST_STRETCH));
         }
-        self.timeline.go_to(0);
-        let stop = goal.heeds_points().then(|| self.breakpoint_here(false)).flatten();
-        stop.unwrap_or(if self.has_reached(goal) { Reason::Arrived } else { Reason::Start })
+        let found_nothing = latest.is_none();
+        let (step, mut reasons) = latest.unwrap_or_default();
+        self.timeline.go_to(step);
+        if goal.heeds_points() {
+            reasons.extend(self.breakpoints_here(false));
+        }
+        if found_nothing && reasons.is_empty() && !self.has_reached(goal) { vec![Reason::Start] } else { reasons }
     }
 
-    /// Runs forward by at least one step, to the next reason to stop. `None` on reaching step `limit` without one.
+    /// Runs forward to the next moment with reasons to stop, or to step `limit`, where there may be none.
     /// `counts` says whether this is a real run past the breakpoints, as against a search.
-    fn scan(&mut self, goal: &Goal, limit: u64, counts: bool, interrupt: Interrupt<'_>) -> Option<Reason> {
+    fn scan(&mut self, goal: &Goal, limit: u64, counts: bool, interrupt: Interrupt<'_>) -> Vec<Reason> {
         let points = || self.points.enabled().filter(|_| goal.heeds_points());
         let watched: Vec<_> = points().filter_map(|point| Some((point.id, point.target()?))).collect();
         let own_addresses = if let Goal::Addresses(addresses) = goal { &addresses[..] } else { &[] };
@@ -178,6 +186,8 @@ impl Session {
         self.timeline.machine.set_breakpoints(addresses);
         self.timeline.tracker.watch(watched.iter().map(|&(_, target)| target).chain(own_target));
         let mut contents: Vec<_> = watched.iter().map(|&(_, target)| self.contents(target)).collect();
+        // A delayed load changes its register during the next instruction, which the tracker does not see.
+        let watches_each_step = self.program().delayed_loads && !watched.is_empty();
 
         let mut asked_at = self.timeline.now();
         for stops in 1.. {
@@ -188,7 +198,7 @@ impl Session {
             if now - asked_at >= STEPS_PER_SLICE || stops % STOPS_PER_SLICE == 0 {
                 asked_at = now;
                 if interrupt(self) {
-                    return Some(Reason::Interrupted);
+                    return vec![Reason::Interrupted];
                 }
             }
             // Deeper than the goal, nothing matters until a return. At its depth, any instruction may be the one.
@@ -196,31 +206,33 @@ impl Session {
                 Goal::Statement { max_depth: depth } | Goal::Depth(depth) => depth,
                 _ => 0,
             };
-            let budget = if self.checker().depth() <= depth { 1 } else { STEPS_PER_SLICE };
+            let budget = if watches_each_step || self.checker().depth() <= depth { 1 } else { STEPS_PER_SLICE };
             self.timeline.tracker.pause_depth = depth;
             self.timeline.tracker.written.clear();
             let stop = self.timeline.advance(budget.min(limit - now));
 
-            let has_moved = self.timeline.now() > now;
-            let finding = self.checker().findings().nth(findings).filter(|_| goal.heeds_points());
-            let finding = finding.map(|finding| Reason::Finding(finding.diagnostic.clone().into()));
-            let reason = match stop {
-                Stop::Ended(End::Fault(_)) => None,
-                _ if own_target.is_some() && !self.timeline.tracker.written.is_empty() => Some(Reason::Arrived),
-                _ => self.watchpoint_here(&watched, &mut contents, counts),
-            };
-            let reason = finding.or(reason).or_else(|| match stop {
-                Stop::Ended(end) => Some(Reason::Ended(end)),
-                Stop::NeedsInput => Some(Reason::NeedsInput),
-                Stop::Skipped(fault) if goal.heeds_points() => Some(Reason::Skipped(fault)),
-                _ if !has_moved || !goal.heeds_points() => None,
-                _ => self.breakpoint_here(counts).or_else(|| self.has_reached(goal).then_some(Reason::Arrived)),
-            });
-            if reason.is_some() {
-                return reason;
+            let new_findings = self.checker().findings().skip(findings).filter(|_| goal.heeds_points());
+            let mut reasons: Vec<_> =
+                new_findings.map(|finding| Reason::Finding(finding.diagnostic.clone().into())).collect();
+            reasons.extend(self.watchpoints_here(&watched, &mut contents, counts));
+            match stop {
+                Stop::Skipped(fault) if goal.heeds_points() => reasons.push(Reason::Skipped(fault)),
+                Stop::NeedsInput => reasons.push(Reason::NeedsInput),
+                Stop::Ended(End::Fault(_)) | Stop::Skipped(_) => {}
+                _ if own_target.is_some() && !self.timeline.tracker.written.is_empty() => reasons.push(Reason::Arrived),
+                _ => {}
+            }
+            if let Some(end) = self.machine().end() {
+                reasons.push(Reason::Ended(end));
+            } else if goal.heeds_points() && stop != Stop::NeedsInput {
+                reasons.extend(self.breakpoints_here(counts));
+                reasons.extend(self.has_reached(goal).then_some(Reason::Arrived));
+            }
+            if !reasons.is_empty() {
+                return reasons;
             }
         }
-        None
+        Vec::new()
     }
 
     fn has_reached(&self, goal: &Goal) -> bool {
@@ -235,27 +247,25 @@ impl Session {
         }
     }
 
-    pub(crate) fn breakpoint_here(&mut self, counts: bool) -> Option<Reason> {
+    pub(crate) fn breakpoints_here(&mut self, counts: bool) -> Vec<Reason> {
         let pc = self.machine().pc();
         let here: Vec<_> =
             self.points.enabled().filter(|point| point.addresses().contains(&pc)).map(|point| point.id).collect();
-        here.into_iter().fold(None, |first, id| {
-            let fires = self.fires(id, counts);
-            first.or(fires.then_some(Reason::Breakpoint(id)))
-        })
+        here.into_iter().filter(|&id| self.fires(id, counts)).map(Reason::Breakpoint).collect()
     }
 
-    fn watchpoint_here(
+    fn watchpoints_here(
         &mut self,
         watched: &[(PointId, Target)],
         contents: &mut [Vec<u8>],
         counts: bool,
-    ) -> Option<Reason> {
-        let mut first = None;
+    ) -> Vec<Reason> {
+        let mut reasons = Vec::new();
         for (&(id, target), old) in watched.iter().zip(contents) {
-            let Some(new) = self.timeline.tracker.written.contains(&target).then(|| self.contents(target)) else {
-                continue;
-            };
+            let may_have_changed = matches!(target, Target::Register(_))
+                || self.timeline.tracker.written.contains(&target)
+                || self.timeline.is_at_edit();
+            let Some(new) = may_have_changed.then(|| self.contents(target)) else { continue };
             let Some(index) = old.iter().zip(&new).position(|(old, new)| old != new) else { continue };
             // Of a larger object, show the element that changed.
             let width = self.element_width(target) as usize;
@@ -270,10 +280,10 @@ impl Session {
             let reason = Reason::Watchpoint(id, element(old), element(&new));
             *old = new;
             if self.fires(id, counts) {
-                first = first.or(Some(reason));
+                reasons.push(reason);
             }
         }
-        first
+        reasons
     }
 
     /// A condition that cannot be worked out stops the run, so that the user finds out.

@@ -184,7 +184,7 @@ impl Session {
             let subject = self.moved_line(old, point).unwrap_or_else(|| point.subject.clone());
             let trigger = match point.trigger {
                 Trigger::Reached(_) => self.locate(&subject).map(Trigger::Reached),
-                Trigger::Changed(_) => self.target(&subject).map(Trigger::Changed),
+                Trigger::Changed(target) => self.moved_target(old, &subject, target).map(Trigger::Changed),
             };
             match trigger {
                 Ok(trigger) => self.points.all.push(Point { subject, trigger, hits: 0, ..point.clone() }),
@@ -193,6 +193,19 @@ impl Session {
         }
         self.points.last_id = old.points.last_id;
         errors
+    }
+
+    /// Where watched data has gone. Its expression cannot say, since the registers in it have other values at the start.
+    fn moved_target(&self, old: &Session, subject: &str, target: Target) -> Result<Target, Error> {
+        let Target::Memory(address, bytes) = target else { return Ok(target) };
+        match old.program().object_at(address) {
+            Some(object) if object.name == subject => self.target(subject),
+            Some(object) => match self.program().symbol(&object.name) {
+                Some(moved) => Ok(Target::Memory(moved.address + address.offset_from(object.address), bytes)),
+                None => error(format!("there is no label `{}`", object.name)),
+            },
+            None => Ok(target),
+        }
     }
 
     /// Where a breakpoint's line has gone: to the line with the same text and the most of the same neighbours.

@@ -62,6 +62,11 @@ impl Session {
         self.selected
     }
 
+    /// The checker's depth in the selected frame. Calls too deep to track count as part of frame 0.
+    pub(crate) fn selected_depth(&self) -> usize {
+        if self.selected == 0 { self.checker().depth() } else { self.checker().frames().len() - self.selected }
+    }
+
     /// Makes expressions be about another frame.
     pub fn select_frame(&mut self, number: usize) -> Result<(), Error> {
         let count = self.checker().frames().len();

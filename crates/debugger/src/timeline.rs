@@ -41,6 +41,12 @@ impl Timeline {
         self.machine.steps()
     }
 
+    /// Whether the user changed something at this step.
+    pub(crate) fn is_at_edit(&self) -> bool {
+        let checkpoint = self.history.at_or_before(self.now());
+        checkpoint.is_pinned && checkpoint.step() == self.now()
+    }
+
     fn checkpoint(&self, is_pinned: bool) -> Checkpoint {
         Checkpoint {
             machine: self.machine.clone(),
@@ -66,6 +72,10 @@ impl Timeline {
         let (due, edit) = (self.history.at_or_before(start).step() + interval, self.history.next_pinned(start));
         let goal = start.saturating_add(budget).min(due.max(start + 1)).min(edit.unwrap_or(u64::MAX));
         let stop = self.tracker.run(&mut self.machine, &mut self.recorder, goal - start);
+        if let Stop::Skipped(_) = stop {
+            // The skipped instruction may have been the last, and only the next run finds that out.
+            self.tracker.run(&mut self.machine, &mut self.recorder, 0);
+        }
         if Some(self.now()) == edit {
             self.restore(self.now());
         } else if self.history.at_or_before(self.now()).step() + interval <= self.now() {

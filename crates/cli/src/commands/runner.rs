@@ -41,14 +41,16 @@ impl Runner {
                 Runner::Checked(machine_args.checker(machine).into())
             });
         };
-        let entry = |name: &String| {
-            machine
-                .program()
-                .symbol(name)
-                .map(|label| label.address)
-                .ok_or(Failure::new(format!("there is no routine `{name}`")))
-        };
-        let routines = names.iter().map(entry).collect::<Outcome<_>>()?;
+        let labels = || machine.program().symbols.iter().filter(|label| label.section.is_text());
+        let mut routines = Vec::new();
+        for name in names {
+            if !labels().any(|label| label.name == *name) {
+                let nearest = mipsmaze_assembler::nearest(name, labels().map(|label| &*label.name));
+                let hint = nearest.map(|nearest| format!("; did you mean `{nearest}`?")).unwrap_or_default();
+                return Err(Failure::new(format!("there is no routine `{name}`{hint}")));
+            }
+            routines.extend(labels().filter(|label| label.name == *name).map(|label| label.address));
+        }
         let tree = CallTree::new(machine_args.checker(machine), routines, tree_args.call_depth.unwrap_or(usize::MAX));
         Ok(Runner::Traced { tree: tree.into(), lines: 0 })
     }
@@ -69,17 +71,17 @@ impl Runner {
             Runner::Traced { tree, lines } => (tree, lines),
         };
         let stop = tree.run(machine, host, budget);
-        for line in tree.take_lines() {
-            *lines += 1;
-            if *lines <= MAX_TREE_LINES {
-                host.make_way()?;
-                let ending = if *lines == MAX_TREE_LINES {
-                    "\n(the call tree ends here, at its limit of 1000000 lines)"
-                } else {
-                    ""
-                };
-                io::stderr().write_all(format!("{line}{ending}\n").as_bytes())?;
-            }
+        let mut new_lines = tree.take_lines();
+        if new_lines.is_empty() {
+            return Ok(stop);
+        }
+        *lines += new_lines.len();
+        let is_full = *lines >= MAX_TREE_LINES;
+        new_lines.extend(is_full.then(|| format!("(the call tree ends here, at its limit of {MAX_TREE_LINES} lines)")));
+        host.make_way()?;
+        // When nobody reads the tree any more, the program's own output and status still matter.
+        if io::stderr().write_all((new_lines.join("\n") + "\n").as_bytes()).is_err() || is_full {
+            *self = Runner::Checked(tree.checker().clone().into());
         }
         Ok(stop)
     }

@@ -11,12 +11,13 @@ use crate::{interrupt, output};
 
 const PROMPT: &str = "(mipsmaze) ";
 const MAX_COMMAND_BYTES: u64 = 1 << 16;
+const MAX_SKIPPED_BYTES: u64 = 16 << 20;
 
 /// What is shown before each command's answer.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Echo {
     Nothing,
-    /// A prompt, for a person. An empty line then repeats the last command.
+    /// A prompt, for a person. An empty line then repeats a move.
     Prompt,
     /// The prompt and the command.
     Transcript,
@@ -24,7 +25,9 @@ pub(crate) enum Echo {
 
 pub(crate) fn run(mut debugger: Debugger, world: &World, echo: Echo, reload: &dyn Fn() -> Outcome<Session>) -> Outcome {
     interrupt::catch();
-    let (mut replies, mut previous) = (vec![debugger.location()], String::new());
+    let problems = debugger.session().checker().annotation_problems().iter().cloned().map(Reply::Message);
+    let mut replies: Vec<_> = problems.chain([debugger.location()]).collect();
+    let mut repeated = String::new();
     loop {
         world.finish_line()?;
         for reply in std::mem::take(&mut replies) {
@@ -51,17 +54,22 @@ pub(crate) fn run(mut debugger: Debugger, world: &World, echo: Echo, reload: &dy
         if echo == Echo::Prompt {
             output::print(|out| write!(out, "{PROMPT}"))?;
         }
-        let Some(line) = read_command()? else { return Ok(Status::Success) };
-        if echo == Echo::Transcript {
-            output::print(|out| writeln!(out, "{PROMPT}{}", harmless(&line)))?;
+        let Some(mut line) = read_command()? else {
+            if echo == Echo::Prompt {
+                output::print(|out| writeln!(out))?;
+            }
+            return Ok(Status::Success);
+        };
+        match echo {
+            Echo::Transcript => output::print(|out| writeln!(out, "{PROMPT}{}", harmless(&line)))?,
+            Echo::Prompt if line.is_empty() => line.clone_from(&repeated),
+            _ => {}
         }
-        if echo != Echo::Prompt || !line.is_empty() {
-            previous = line;
-        }
+        repeated = if Debugger::is_repeatable(&line) { line.clone() } else { String::new() };
         // A Ctrl-C at the prompt must not stop the next command.
         interrupt::take();
         let mut output_error = None;
-        replies = debugger.execute(&previous, &mut |_| {
+        replies = debugger.execute(&line, &mut |_| {
             output_error = world.flush().err();
             output_error.is_some() || interrupt::take()
         });
@@ -69,14 +77,19 @@ pub(crate) fn run(mut debugger: Debugger, world: &World, echo: Echo, reload: &dy
     }
 }
 
+/// The next line, or `None` at the end. One that is too long is reported, and read as a comment.
 fn read_command() -> Outcome<Option<String>> {
-    let mut line = Vec::new();
-    let length = io::stdin().lock().take(MAX_COMMAND_BYTES + 1).read_until(b'\n', &mut line);
-    match length.map_err(Failure::cannot("read", "standard input".as_ref()))? as u64 {
-        0 => Ok(None),
-        1..=MAX_COMMAND_BYTES => {
-            Ok(Some(String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').trim_end().into()))
+    let (mut line, mut stdin) = (Vec::new(), io::stdin().lock());
+    let cannot_read = || Failure::cannot("read", "standard input".as_ref());
+    let length = (&mut stdin).take(MAX_COMMAND_BYTES).read_until(b'\n', &mut line).map_err(cannot_read())?;
+    if length as u64 == MAX_COMMAND_BYTES && !line.ends_with(b"\n") {
+        let too_long = Failure::new(format!("a command exceeds the limit of {MAX_COMMAND_BYTES} bytes"));
+        // Input that has no lines at all is no script.
+        if stdin.take(MAX_SKIPPED_BYTES).skip_until(b'\n').map_err(cannot_read())? as u64 == MAX_SKIPPED_BYTES {
+            return Err(too_long);
         }
-        _ => Err(Failure::new(format!("a command exceeds the limit of {MAX_COMMAND_BYTES} bytes"))),
+        too_long.report();
+        return Ok(Some("#".into()));
     }
+    Ok((length > 0).then(|| String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').trim_end().into()))
 }

@@ -75,19 +75,29 @@ fn string(session: &Session, start: Address) -> Result<(String, u32), Error> {
     ))
 }
 
+/// Whether a place is meant for floating-point numbers.
+pub(super) fn holds_real(session: &Session, target: Target) -> bool {
+    match target {
+        Target::Memory(start, _) => {
+            let kind = session.program().object_at(start).and_then(|object| object.kind);
+            matches!(kind, Some(DataKind::Float | DataKind::Double))
+        }
+        Target::Register(slot) => slot.to_string().strip_prefix("$f").is_some_and(|number| number != "p"),
+    }
+}
+
 fn scalar(session: &Session, value: Value, letter: Option<char>) -> Result<String, Error> {
     let bits = value.number;
-    let (width, high_word, is_real) = match value.source {
-        Some(Target::Memory(start, width)) => {
-            let kind = session.program().object_at(start).and_then(|object| object.kind);
-            (width, session.machine().cpu().word(start + 4), matches!(kind, Some(DataKind::Float | DataKind::Double)))
-        }
-        Some(Target::Register(slot)) => {
-            (4, None, slot.to_string().strip_prefix("$f").is_some_and(|number| number != "p"))
-        }
-        None => (4, None, false),
+    let (width, high_word) = match value.source {
+        Some(Target::Memory(start, width)) => (width, session.machine().cpu().word(start + 4)),
+        _ => (4, None),
     };
+    let long = u64::from(high_word.unwrap_or(0)) << 32 | u64::from(bits);
+    let is_real = width == 8 || value.source.is_some_and(|source| holds_real(session, source));
     Ok(match letter.or(is_real.then_some('f')) {
+        Some('d') if width == 8 => (long as i64).to_string(),
+        Some('u') if width == 8 => long.to_string(),
+        Some('x') if width == 8 => format!("{long:#018x}"),
         None => number(session, bits, width),
         Some('d') => ((bits as i32) << (32 - 8 * width.min(4)) >> (32 - 8 * width.min(4))).to_string(),
         Some('u') => bits.to_string(),
@@ -96,9 +106,7 @@ fn scalar(session: &Session, value: Value, letter: Option<char>) -> Result<Strin
         Some('c') => character(bits),
         Some('a') => address(session, Address(bits)),
         Some('s') => string(session, Address(bits))?.0,
-        Some('f') if width == 8 => {
-            format!("{:?}", f64::from_bits(u64::from(high_word.unwrap_or(0)) << 32 | u64::from(bits)))
-        }
+        Some('f') if width == 8 => format!("{:?}", f64::from_bits(long)),
         Some('f') => format!("{:?}", f32::from_bits(bits)),
         Some(_) if width < 4 => format!("{bits:#0digits$x}", digits = 2 + 2 * width as usize),
         Some(_) => format!("{bits:#010x}"),

@@ -9,8 +9,8 @@ use crate::evaluate::Target;
 use crate::session::Session;
 use crate::{Error, error, suggestion};
 
-pub(super) const TOPICS: [&str; 8] =
-    ["registers", "frame", "float", "breakpoints", "watchpoints", "args", "findings", "program"];
+pub(super) const TOPICS: [&str; 10] =
+    ["registers", "frame", "float", "breakpoints", "watchpoints", "args", "findings", "program", "locals", "stack"];
 /// Enough for the deepest maze, and few enough that endless recursion does not flood the screen.
 const DEFAULT_BACKTRACE_FRAMES: u64 = 1000;
 const LISTED_LINES: u32 = 11;
@@ -81,7 +81,11 @@ impl Context<'_> {
     pub(super) fn set(&mut self, text: &str) -> Result<(), Error> {
         let text = text.strip_prefix("var ").or_else(|| text.strip_prefix("variable ")).unwrap_or(text);
         let Some((what, value)) = text.split_once('=') else { return error("write it like `set $t0 = 5`") };
-        let (target, value) = (self.session().target(what)?, self.session().evaluate(value)?.number);
+        let target = self.session().target(what)?;
+        let value = match value.trim().parse::<f32>() {
+            Ok(real) if value.contains('.') && format::holds_real(self.session(), target) => real.to_bits(),
+            _ => self.session().evaluate(value)?.number,
+        };
         if matches!(target, Target::Memory(_, 5..)) {
             return error(format!("`{0}` is larger than a word; set one element, such as `{0}[0]`", what.trim()));
         }
@@ -173,7 +177,8 @@ impl Context<'_> {
                 };
                 self.say_lines((0..32).map(|number| line(number).trim_end().to_owned()).collect(), "")
             }
-            Some("frame") => self.frame(""),
+            Some("frame" | "locals") => self.frame(""),
+            Some("stack") => self.backtrace(rest),
             Some("args") => {
                 let arguments =
                     session.frame(selected).into_iter().flat_map(|(frame, _)| session.checker().call(frame).arguments);

@@ -86,6 +86,13 @@ impl Debugger {
         context.replies
     }
 
+    /// Whether an empty line should repeat this one, as it does a move but not `input` or `break`.
+    pub fn is_repeatable(line: &str) -> bool {
+        let name = line.split_whitespace().next().and_then(|word| table::find(word).ok()).map(|found| found.names[0]);
+        let moves = ["step", "next", "stepi", "nexti", "finish", "until", "continue", "up", "down"];
+        name.is_some_and(|name| moves.contains(&name.trim_start_matches("reverse-")))
+    }
+
     /// The words that could finish the last word of `line`, in order.
     pub fn completions(&self, line: &str) -> Vec<String> {
         let line = line.trim_start();

@@ -1,76 +1,91 @@
 //! The commands that move through the run, and what is said when it stops.
 
+use mipsmaze_checks::{Call, Place};
 use mipsmaze_emulator::End;
-use mipsmaze_isa::{Severity, plural};
+use mipsmaze_isa::{Opcode, Severity, plural};
 
 use super::{Context, Reply, count, format, looking, no_arguments};
 use crate::call_tree::result_in;
 use crate::motion::{Direction, Goal, Motion, Reason};
+use crate::session::Session;
 use crate::{Error, error};
 
 impl Context<'_> {
-    fn pursue(&mut self, direction: Direction, goal: Goal) -> Reason {
-        let reason = self.debugger.session.pursue(direction, &goal, self.interrupt);
-        self.debugger.suspended = (reason == Reason::NeedsInput).then_some(goal);
-        reason
+    fn pursue(&mut self, direction: Direction, goal: Goal) -> Vec<Reason> {
+        let reasons = self.debugger.session.pursue(direction, &goal, self.interrupt);
+        self.debugger.suspended = reasons.contains(&Reason::NeedsInput).then_some(goal);
+        reasons
     }
 
-    fn travel(&mut self, direction: Direction, motion: Motion) -> Reason {
+    fn travel(&mut self, direction: Direction, motion: Motion) -> Vec<Reason> {
         self.pursue(direction, self.session().goal(direction, motion))
     }
 
+    /// As `continue`, but a breakpoint on the present instruction counts too.
+    fn continue_from_start(&mut self) -> Vec<Reason> {
+        let reasons = self.debugger.session.breakpoints_here(true);
+        self.debugger.session.drop_temporary_points(&reasons);
+        if reasons.is_empty() { self.travel(Direction::Forward, Motion::Continue) } else { reasons }
+    }
+
     pub(super) fn repeat(&mut self, direction: Direction, motion: Motion, times: &str) -> Result<(), Error> {
-        let mut reason = Reason::Arrived;
+        let passes = |reason: &Reason| {
+            *reason == Reason::Arrived
+                || motion == Motion::Continue && matches!(reason, Reason::Breakpoint(_) | Reason::Watchpoint(..))
+        };
+        // Whoever types `break main` and `continue` expects to stop there.
+        let is_first_run = self.debugger.last_stop.is_none()
+            && self.session().machine().steps() == 0
+            && (direction, &motion) == (Direction::Forward, &Motion::Continue);
+        let mut reasons = vec![Reason::Arrived];
         for round in 1..=count(times, 1)? {
-            reason = self.travel(direction, motion.clone());
-            let passes = reason == Reason::Arrived
-                || motion == Motion::Continue && matches!(reason, Reason::Breakpoint(_) | Reason::Watchpoint(..));
-            if !passes {
+            reasons = if is_first_run && round == 1 {
+                self.continue_from_start()
+            } else {
+                self.travel(direction, motion.clone())
+            };
+            if !reasons.iter().all(passes) {
                 break;
             }
             if round % 256 == 0 && (self.interrupt)(&self.debugger.session) {
-                reason = Reason::Interrupted;
+                reasons = vec![Reason::Interrupted];
                 break;
             }
         }
-        self.report(reason)
+        self.report(reasons)
     }
 
     pub(super) fn finish(&mut self, direction: Direction, rest: &str) -> Result<(), Error> {
         no_arguments(rest)?;
         let session = self.session();
-        let depth = session.checker().depth() - session.selected_frame();
+        let depth = session.selected_depth();
         let call = session
             .frame(session.selected_frame())
             .map(|(frame, _)| (session.checker().brief_call(frame), session.checker().signature(frame.entry()).result));
-        let reason = self.travel(direction, Motion::Finish);
+        let reasons = self.travel(direction, Motion::Finish);
         let session = self.session();
         if let Some((call, result)) =
             call.filter(|_| direction == Direction::Forward && session.checker().depth() < depth)
         {
-            let value = result.and_then(|place| result_in(place, session.machine(), session.checker()));
-            self.say(format!("{call} returned{}.", value.map(|value| format!(" {value}")).unwrap_or_default()))?;
+            self.say(returned(session, &call, result))?;
         }
-        self.report(reason)
+        self.report(reasons)
     }
 
     pub(super) fn until(&mut self, direction: Direction, place: &str) -> Result<(), Error> {
         if place.is_empty() {
             return error("say where to go: a label or a line");
         }
-        let reason = self.travel(direction, Motion::Until(self.session().locate(place)?));
-        self.report(reason)
+        let reasons = self.travel(direction, Motion::Until(self.session().locate(place)?));
+        self.report(reasons)
     }
 
     pub(super) fn run_again(&mut self, rest: &str) -> Result<(), Error> {
         no_arguments(rest)?;
         self.travel(Direction::Backward, Motion::ToStep(0));
-        let reason = self
-            .debugger
-            .session
-            .breakpoint_here(true)
-            .unwrap_or_else(|| self.travel(Direction::Forward, Motion::Continue));
-        self.report(reason)
+        self.debugger.session.points.all.iter_mut().for_each(|point| point.hits = 0);
+        let reasons = self.continue_from_start();
+        self.report(reasons)
     }
 
     pub(super) fn go_to(&mut self, step: &str) -> Result<(), Error> {
@@ -79,8 +94,8 @@ impl Context<'_> {
             "end" => u64::MAX,
             _ => step.parse().or_else(|_| error("say which step to go to: a number, `start` or `end`"))?,
         };
-        let reason = self.travel(Direction::Forward, Motion::ToStep(step));
-        self.report(reason)
+        let reasons = self.travel(Direction::Forward, Motion::ToStep(step));
+        self.report(reasons)
     }
 
     pub(super) fn last_write(&mut self, what: &str, stays_there: bool) -> Result<(), Error> {
@@ -95,7 +110,8 @@ impl Context<'_> {
                 if stays_there { "." } else { ", by" }
             ))?;
             if stays_there {
-                return self.report(reason);
+                self.debugger.suspended = None;
+                return self.report(vec![reason]);
             }
         }
         self.debugger.session.timeline.go_to(now);
@@ -114,46 +130,67 @@ impl Context<'_> {
             None => self.debugger.session.end_input(),
         }
         let Some(goal) = self.debugger.suspended.take() else { return Ok(()) };
-        let reason = self.pursue(Direction::Forward, goal);
-        self.report(reason)
+        let reasons = self.pursue(Direction::Forward, goal);
+        self.report(reasons)
     }
 
-    fn report(&mut self, reason: Reason) -> Result<(), Error> {
+    fn report(&mut self, reasons: Vec<Reason>) -> Result<(), Error> {
         let session = &self.debugger.session;
         let (machine, checker) = (session.machine(), session.checker());
-        let point = |id| session.points().iter().find(|point| point.id == id);
-        let text = |text: &str| Reply::Text(text.into());
-        let failed_condition =
-            |id| point(id).and_then(|point| session.value_of(&point.condition.as_ref()?.1).err()).map(Reply::Error);
-        let mut replies = match &reason {
-            Reason::Arrived | Reason::Ended(_) => Vec::new(),
-            Reason::Breakpoint(id) => {
-                [text(&format!("Breakpoint {id}"))].into_iter().chain(failed_condition(*id)).collect()
-            }
-            Reason::Watchpoint(id, old, new) => {
-                let (subject, width) = point(*id).map_or(("", 4), |point| {
-                    (&point.subject, point.target().map_or(4, |target| session.element_width(target)))
-                });
-                let show = |&value| format::number(session, value, width);
-                vec![text(&format!("Watchpoint {id}: {subject}\nOld value = {}\nNew value = {}", show(old), show(new)))]
-            }
-            Reason::Finding(diagnostic) => vec![Reply::Message((**diagnostic).clone())],
-            Reason::Skipped(fault) => {
-                let mut message = machine.explain(*fault).note("the instruction was skipped");
-                message.severity = Severity::Warning;
-                vec![Reply::Message(message)]
-            }
-            Reason::Start => vec![text("This is the start of the run.")],
-            Reason::NeedsInput => vec![text("The program is waiting for input. Give it a line with `input TEXT`.")],
-            Reason::Interrupted => vec![text("Interrupted.")],
-        };
+        self.replies.extend(reasons.iter().flat_map(|reason| explain(session, reason)));
         match machine.end() {
-            Some(End::Exited(status)) => replies.push(text(&format!("The program exited with status {status}."))),
-            _ => replies
+            Some(End::Exited(status)) => {
+                let exited = || format!("The program exited with status {status}.");
+                self.replies.push(Reply::Text(return_of_opening_call(session).unwrap_or_else(exited)));
+            }
+            _ => self
+                .replies
                 .extend(checker.explain_end(machine).into_iter().map(Reply::Message).chain([self.debugger.location()])),
         }
-        self.replies.extend(replies);
-        self.debugger.last_stop = Some(reason);
+        self.debugger.last_stop = reasons.into_iter().next();
         self.display("")
+    }
+}
+
+fn returned(session: &Session, call: &Call, result: Option<Place>) -> String {
+    let value = result.and_then(|place| result_in(place, session.machine(), session.checker()));
+    format!("{call} returned{}.", value.map(|value| format!(" {value}")).unwrap_or_default())
+}
+
+/// A session that was opened at a call, instead of at the program's start, ends when that call returns.
+fn return_of_opening_call(session: &Session) -> Option<String> {
+    let (program, checker) = (session.program(), session.checker());
+    let frame = checker.frames().first().filter(|frame| frame.entry() != program.entry)?;
+    let has_returned = program.instruction(session.machine().pc())?.opcode() == Opcode::Jr;
+    has_returned.then(|| returned(session, &checker.brief_call(frame), checker.signature(frame.entry()).result))
+}
+
+fn explain(session: &Session, reason: &Reason) -> Vec<Reply> {
+    let point = |id| session.points().iter().find(|point| point.id == id);
+    let text = |text: &str| Reply::Text(text.into());
+    let with_failed_condition = |id, message: String| {
+        let failure = point(id).and_then(|point| session.value_of(&point.condition.as_ref()?.1).err());
+        [Reply::Text(message)].into_iter().chain(failure.map(Reply::Error)).collect()
+    };
+    match reason {
+        Reason::Arrived | Reason::Ended(_) => Vec::new(),
+        Reason::Breakpoint(id) => with_failed_condition(*id, format!("Breakpoint {id}")),
+        Reason::Watchpoint(id, old, new) => {
+            let (subject, width) = point(*id).map_or(("", 4), |point| {
+                (&point.subject, point.target().map_or(4, |target| session.element_width(target)))
+            });
+            let show = |&value| format::number(session, value, width);
+            let values = format!("Old value = {}\nNew value = {}", show(old), show(new));
+            with_failed_condition(*id, format!("Watchpoint {id}: {subject}\n{values}"))
+        }
+        Reason::Finding(diagnostic) => vec![Reply::Message((**diagnostic).clone())],
+        Reason::Skipped(fault) => {
+            let mut message = session.machine().explain(*fault).note("the instruction was skipped");
+            message.severity = Severity::Warning;
+            vec![Reply::Message(message)]
+        }
+        Reason::Start => vec![text("This is the start of the run.")],
+        Reason::NeedsInput => vec![text("The program is waiting for input. Give it a line with `input TEXT`.")],
+        Reason::Interrupted => vec![text("Interrupted.")],
     }
 }

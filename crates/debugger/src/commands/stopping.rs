@@ -46,21 +46,40 @@ impl Context<'_> {
         self.say(describe(self.session(), &point))
     }
 
+    /// No place means the selected frame's line.
+    fn place_or_here(&self, place: &str) -> String {
+        let session = self.session();
+        match session.frame(session.selected_frame()).filter(|_| place.is_empty()) {
+            Some((_, reached)) => {
+                session.program().locate(reached).map_or_else(|| format!("*{reached}"), |line| line.to_string())
+            }
+            None => place.into(),
+        }
+    }
+
+    pub(super) fn clear(&mut self, place: &str) -> Result<(), Error> {
+        let place = self.place_or_here(place);
+        let addresses = self.session().locate(&place)?;
+        let is_there = |point: &&Point| point.addresses().iter().any(|address| addresses.contains(address));
+        let ids: Vec<_> = self.session().points().iter().filter(is_there).map(Point::id).collect();
+        if ids.is_empty() {
+            return error(format!("there is no breakpoint at {place}"));
+        }
+        ids.into_iter().try_for_each(|id| {
+            self.debugger.session.remove_point(id)?;
+            self.say(format!("Deleted breakpoint {id}."))
+        })
+    }
+
     pub(super) fn add_breakpoint(&mut self, text: &str, is_temporary: bool) -> Result<(), Error> {
         let (place, condition) = with_condition(text);
-        let here = || {
-            self.session()
-                .program()
-                .locate(self.session().machine().pc())
-                .map(|here| here.to_string())
-                .unwrap_or_default()
-        };
-        let place = if place.is_empty() { here() } else { place.into() };
-        let id = self.debugger.session.add_breakpoint(&place, condition)?;
+        let id = self.debugger.session.add_breakpoint(&self.place_or_here(place), condition)?;
         self.change(id, |point| point.is_temporary = is_temporary)
     }
 
     pub(super) fn add_watchpoint(&mut self, text: &str) -> Result<(), Error> {
+        // Every watchpoint is on a location, as gdb's are with this option.
+        let text = text.strip_prefix("-l ").or_else(|| text.strip_prefix("-location ")).unwrap_or(text);
         let (subject, condition) = with_condition(text);
         let id = self.debugger.session.add_watchpoint(subject, condition)?;
         self.change(id, |_| {})
@@ -88,6 +107,7 @@ impl Context<'_> {
         if ids.is_empty() {
             ids = self.session().points().iter().map(Point::id).collect();
         }
+        ids.iter().try_for_each(|&id| self.debugger.session.points.get_mut(id).map(drop))?;
         ids.into_iter().try_for_each(|id| match is_enabled {
             Some(is_enabled) => self.change(id, |point| point.is_enabled = is_enabled),
             None => self.debugger.session.remove_point(id),

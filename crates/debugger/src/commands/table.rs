@@ -28,16 +28,19 @@ pub(super) const GROUPS: &[(&str, &[Command])] = &[
         command(&["step", "s"], "[N]", "run one source line, into calls", |c, count| c.repeat(Forward, Motion::Step, count)),
         command(&["next", "n"], "[N]", "run one source line, over calls", |c, count| c.repeat(Forward, Motion::Next, count)),
         command(&["stepi", "si"], "[N]", "run one instruction", |c, count| c.repeat(Forward, Motion::Instruction, count)),
+        command(&["nexti", "ni"], "[N]", "run one instruction, over calls", |c, count| c.repeat(Forward, Motion::NextInstruction, count)),
         command(&["finish", "fin"], "", "run until the selected frame returns", |c, rest| c.finish(Forward, rest)),
         command(&["until", "u", "advance"], "PLACE", "run to a label or line", |c, place| c.until(Forward, place)),
         command(&["continue", "c"], "[N]", "run to the next stop", |c, count| c.repeat(Forward, Motion::Continue, count)),
         command(&["run", "r"], "", "go to the start, and continue", |c, rest| c.run_again(rest)),
+        command(&["start", "starti"], "", "go to the start, and stay there", |c, rest| super::no_arguments(rest).and_then(|()| c.go_to("start"))),
         command(&["goto"], "STEP|start|end", "go to the moment when that many instructions have run", |c, step| c.go_to(step)),
     ]),
     ("Moving back", &[
         command(&["reverse-step", "rs"], "[N]", "undo one source line, into calls", |c, count| c.repeat(Backward, Motion::Step, count)),
         command(&["reverse-next", "rn"], "[N]", "undo one source line, over calls", |c, count| c.repeat(Backward, Motion::Next, count)),
         command(&["reverse-stepi", "rsi"], "[N]", "undo one instruction", |c, count| c.repeat(Backward, Motion::Instruction, count)),
+        command(&["reverse-nexti", "rni"], "[N]", "undo one instruction, over calls", |c, count| c.repeat(Backward, Motion::NextInstruction, count)),
         command(&["reverse-finish", "rf"], "", "go back to the selected frame's call", |c, rest| c.finish(Backward, rest)),
         command(&["reverse-until", "ru"], "PLACE", "go back to a label or line", |c, place| c.until(Backward, place)),
         command(&["reverse-continue", "rc"], "[N]", "go back to the previous stop", |c, count| c.repeat(Backward, Motion::Continue, count)),
@@ -51,6 +54,7 @@ pub(super) const GROUPS: &[(&str, &[Command])] = &[
         command(&["condition"], "N [EXPR]", "change or remove a point's condition", |c, rest| c.set_condition(rest)),
         command(&["ignore"], "N COUNT", "pass a point by that many times", |c, rest| c.ignore(rest)),
         command(&["delete", "d"], "[N...]", "remove points, or all of them", |c, ids| c.change_points(ids, None)),
+        command(&["clear"], "[PLACE]", "remove the breakpoints at a place", |c, place| c.clear(place)),
         command(&["disable", "dis"], "[N...]", "turn points off", |c, ids| c.change_points(ids, Some(false))),
         command(&["enable"], "[N...]", "turn points on", |c, ids| c.change_points(ids, Some(true))),
     ]),
@@ -99,7 +103,7 @@ pub(super) fn find(word: &str) -> Result<&'static Command, Error> {
         (Some(command), _) | (None, &[command]) => Ok(command),
         (None, []) => {
             let hint = suggestion(word, all().map(|command| command.names[0]));
-            error(format!("there is no command `{word}`{}", if hint.is_empty() { "; try `help`" } else { &hint }))
+            error(format!("there is no command `{word:.40}`{}", if hint.is_empty() { "; try `help`" } else { &hint }))
         }
         _ => error(format!(
             "`{word}` could be {}",
