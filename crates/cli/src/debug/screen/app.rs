@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use crossterm::event::{KeyCode, KeyEvent};
 use mipsmaze_debugger::{Debugger, Reason, Reply, Session};
 
+use super::keys::Action;
 use super::state::{Mode, Picture, SPEEDS, View};
 use super::terminal::{Input, Terminal};
 use super::text::Message;
@@ -209,6 +210,8 @@ impl<'a> App<'a> {
                     }
                     Input::Key(key) if keys::character(key) == Some('q') && typed_ahead.is_empty() => {
                         *exit = Some(Status::Success);
+                    }
+                    Input::Key(key) if view.playing.is_some() && matches!(keys::action(key), Some(Action::Play(_))) => {
                     }
                     Input::Redraw => continue,
                     input => {

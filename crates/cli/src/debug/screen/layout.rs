@@ -38,6 +38,16 @@ impl Layout {
         Layout { panes, overlay: None }
     }
 
+    /// Where a long answer may go: beside the source if there is room, and otherwise anywhere.
+    pub(super) fn answer_area(&self, body: Rect) -> Rect {
+        let beside = self.area(Pane::Source).map(|source| body.width.saturating_sub(source.right() + 1));
+        beside.filter(|&width| width >= SIDE_WIDTH).map_or(body, |width| Rect {
+            x: body.right() - width,
+            width,
+            ..body
+        })
+    }
+
     pub(super) fn area(&self, pane: Pane) -> Option<Rect> {
         self.panes.iter().find(|(shown, _)| *shown == pane).map(|&(_, area)| area)
     }
@@ -67,9 +77,12 @@ fn roomy(mut left: Rect, wishes: &Wishes<'_>) -> Vec<(Pane, Rect)> {
     let rows = |pane, area: Rect| (wishes.rows)(pane, area.width).saturating_add(1);
     let mut panes = Vec::new();
 
-    let message_rows = rows(Pane::Messages, left).clamp(height / 7, height / 2);
+    // The messages grow to hold an answer. One that is longer still goes over the right side instead.
+    let share = |pane| if wishes.guest == pane { height / 3 } else { height / 7 };
+    let answer_rows = Some(rows(Pane::Messages, left)).filter(|&rows| rows <= height * 2 / 5);
+    let message_rows = answer_rows.unwrap_or(0).max(share(Pane::Messages));
     panes.push((Pane::Messages, take_bottom(&mut left, message_rows)));
-    panes.push((Pane::Console, take_bottom(&mut left, height / 7)));
+    panes.push((Pane::Console, take_bottom(&mut left, share(Pane::Console))));
     panes.push((Pane::Source, left));
 
     let (picture_rows, register_rows) = (rows(Pane::Picture, right), rows(Pane::Registers, right).min(11));
@@ -77,7 +90,7 @@ fn roomy(mut left: Rect, wishes: &Wishes<'_>) -> Vec<(Pane, Rect)> {
         panes.push((Pane::Picture, take_top(&mut right, picture_rows.min(height - register_rows - 12))));
     }
     panes.push((Pane::Registers, take_top(&mut right, register_rows)));
-    let memory_rows = (right.height / 4).max(4);
+    let memory_rows = (right.height / if wishes.guest == Pane::Memory { 2 } else { 4 }).max(4);
     panes.push((Pane::Memory, take_bottom(&mut right, memory_rows)));
     panes.push((Pane::Frame, take_right(&mut right, side_width - STACK_WIDTH - 5)));
     panes.push((Pane::Stack, right));

@@ -2,7 +2,7 @@
 
 use mipsmaze_debugger::{Direction, Session};
 use mipsmaze_emulator::Cpu;
-use mipsmaze_isa::FileId;
+use mipsmaze_isa::{FileId, Section};
 
 use super::editor::Editor;
 use super::layout::Layout;
@@ -140,6 +140,7 @@ pub(super) struct View {
 impl View {
     pub(super) fn new(session: &Session, palette: Palette) -> View {
         let has_maze = Grid::of(session).is_some();
+        let first_data = session.program().symbols.iter().find(|label| label.section == Section::Data);
         let mut view = View {
             palette,
             mode: Mode::Keys,
@@ -155,7 +156,7 @@ impl View {
             picture: if has_maze { Picture::Maze } else { Picture::None },
             picture_column: 0,
             bitmap: Bitmap::guess(session.program()),
-            memory: session.program().segment(mipsmaze_isa::Section::Data).base.to_string(),
+            memory: first_data.map_or("$sp".into(), |label| label.address.to_string()),
             radix: Radix::Mixed,
             before: session.machine().cpu().clone(),
             log: Log::default(),

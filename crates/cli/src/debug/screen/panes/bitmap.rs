@@ -10,6 +10,7 @@ use crate::debug::screen::theme::Palette;
 const MAX_SIDE: u32 = 1024;
 /// Where `$gp` points. Many courses put a display of 32 x 32 units there.
 const GLOBAL_AREA: Address = Address(0x1000_8000);
+const STATIC_DATA: Address = Address(0x1001_0000);
 const SHADES: [char; 5] = [' ', '░', '▒', '▓', '█'];
 
 #[derive(Clone, Copy)]
@@ -31,7 +32,8 @@ impl Bitmap {
         } else if program.sources.files().any(|(_, file)| file.text().contains(&GLOBAL_AREA.to_string())) {
             Bitmap { base: GLOBAL_AREA, width: 32, height: 32 }
         } else {
-            Bitmap { base: program.segment(Section::Data).base, width: 512, height: 256 }
+            let first = program.symbols.iter().find(|label| label.section == Section::Data);
+            Bitmap { base: first.map_or(STATIC_DATA, |label| label.address), width: 512, height: 256 }
         }
     }
 

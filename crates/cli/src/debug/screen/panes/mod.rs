@@ -149,10 +149,11 @@ fn draw_pane(pane: Pane, area: Rect, buffer: &mut Buffer, view: &mut View, sessi
 
 fn draw_overlay(body: Rect, buffer: &mut Buffer, view: &mut View) {
     let fits = |area: Rect| messages::answer(view, area.width).len() < area.height.into();
-    let (title, lines) = match view.overlay {
-        Some(Overlay::Help) => (" Keys ", help::lines(body.width)),
+    let (title, body, lines) = match view.overlay {
+        Some(Overlay::Help) => (" Keys ", body, help::lines(body.width)),
         Some(Overlay::Answer) if !view.log.answer.is_empty() && !view.layout.area(Pane::Messages).is_some_and(fits) => {
-            (" Messages ", messages::answer(view, body.width))
+            let area = view.layout.answer_area(body);
+            (" Messages ", area, messages::answer(view, area.width))
         }
         _ => return,
     };
