@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use mipsmaze_isa::{Diagnostic, FileId, SourceMap, Span};
 
 use crate::lexer::{Kind, Lexer};
-use crate::limits::{self, MAX_FILES, MAX_SOURCE_BYTES};
+use crate::limits::{self, MAX_FILES, MAX_INCLUDES, MAX_LINES, MAX_SOURCE_BYTES};
 use crate::{encoding, foreign};
 
 /// Where the assembler gets its files.
@@ -26,6 +26,7 @@ pub(crate) struct Sources {
     loaded: HashMap<PathBuf, FileId>,
     unscanned: Vec<(FileId, PathBuf)>,
     bytes: usize,
+    lines: usize,
 }
 
 impl Sources {
@@ -40,6 +41,10 @@ impl Sources {
         }
         while let Some((id, path)) = sources.unscanned.pop() {
             for (span, name) in included_names(&sources.map, id) {
+                if sources.includes.len() == MAX_INCLUDES {
+                    sources.errors.push(limits::exceeded("the number of `.include` lines", MAX_INCLUDES, span));
+                    return sources;
+                }
                 let included = sources.add(&path.parent().unwrap_or(Path::new("")).join(name), files);
                 sources.includes.insert(span, included.map_err(|error| error.at(span, "included here")));
             }
@@ -74,6 +79,10 @@ impl Sources {
         if let Some(error) = foreign::binary_data(&name, &text) {
             return Err(error);
         }
+        self.lines += text.bytes().filter(|&byte| byte == b'\n').count();
+        if self.lines > MAX_LINES {
+            return Err(limits::exceeded("the number of source lines", MAX_LINES, None));
+        }
         let id = self.map.add(name, text);
         self.loaded.insert(key, id);
         self.unscanned.push((id, path.to_owned()));
@@ -90,7 +99,7 @@ fn included_names(map: &SourceMap, id: FileId) -> Vec<(Span, String)> {
     {
         let mut after_include = false;
         for token in Lexer::new(id, text) {
-            if after_include && token.kind == Kind::String {
+            if after_include && token.kind == Kind::String && names.len() <= MAX_INCLUDES {
                 // Paths written on Windows use backslashes, doubled or not.
                 names.push((token.span, token.unquoted().replace("\\\\", "/").replace('\\', "/")));
             }

@@ -1,5 +1,7 @@
 //! Recognises files that are not MIPS source at all, so that one message replaces hundreds.
 
+use std::collections::HashSet;
+
 use mipsmaze_isa::{Diagnostic, SourceMap, Span};
 
 const SAVE_AS_TEXT: &str = "copy the program into a plain-text editor and save it as a .asm file";
@@ -60,7 +62,7 @@ const MIPS_ONLY: &str = "v0 syscall addiu addu subu mflo mfhi move";
 pub(crate) fn other_language(sources: &SourceMap) -> Option<Diagnostic> {
     let (id, file) = sources.files().next()?;
     let code = || (1..).zip(file.text().lines().take(2000).map(without_prose));
-    let labels: Vec<_> = code().filter_map(|(_, line)| Some(line.split_once(':')?.0.trim())).collect();
+    let defined: HashSet<_> = code().filter_map(|(_, line)| defined_name(line)).map(str::to_ascii_lowercase).collect();
     let words = |line: &'_ str| {
         let is_separator = |c: char| !(c.is_alphanumeric() || "$_".contains(c));
         line.split(is_separator).take(32).map(str::to_ascii_lowercase).collect::<Vec<_>>()
@@ -69,9 +71,7 @@ pub(crate) fn other_language(sources: &SourceMap) -> Option<Diagnostic> {
         |word: &String| word == "syscall" || word.starts_with('$') && word[1..].starts_with(char::is_alphabetic);
     let mips_lines = code().filter(|(_, line)| words(line).iter().any(is_mips)).count();
     let score = |tells: &str| -> Vec<u32> {
-        let is_tell = |word: &String| {
-            tells.split(' ').any(|tell| tell == word) && !labels.iter().any(|label| label.eq_ignore_ascii_case(word))
-        };
+        let is_tell = |word: &String| tells.split(' ').any(|tell| tell == word) && !defined.contains(word);
         code().flat_map(|(number, line)| words(line).into_iter().filter(is_tell).map(move |_| number)).collect()
     };
     let (language, lines) =
@@ -90,6 +90,16 @@ pub(crate) fn other_language(sources: &SourceMap) -> Option<Diagnostic> {
             .at(span, "")
             .help("MIPS code looks like `addi $t0, $t0, 1`; check that this is the right file"),
     )
+}
+
+/// The label, constant or macro that a line defines.
+fn defined_name(line: &str) -> Option<&str> {
+    let mut words = line.split([' ', '\t', ',', '(']).filter(|word| !word.is_empty());
+    let first = words.next()?;
+    if [".eqv", ".equ", ".set", ".macro"].iter().any(|directive| first.eq_ignore_ascii_case(directive)) {
+        return words.next();
+    }
+    Some(line.split_once([':', '='])?.0.trim())
 }
 
 /// A line up to its first string or comment, in any language's style.

@@ -3,7 +3,7 @@
 use mipsmaze_isa::{Address, DataKind, Diagnostic, Dialect, Origin, Program, Section, Span, SymbolId};
 
 use crate::expression::{self, Expression, Unresolved, Value};
-use crate::limits::{self, MAX_DATA_BYTES, MAX_LABEL_USES, MAX_TEXT_BYTES};
+use crate::limits::{self, MAX_DATA_BYTES, MAX_DECLARED_BYTES, MAX_LABEL_USES, MAX_TEXT_BYTES};
 use crate::report::{Fallible, Report};
 use crate::symbols::Symbols;
 
@@ -41,7 +41,9 @@ pub(crate) struct Image {
     owners: [Vec<SymbolId>; 4],
     /// For each data section, which bytes hold declared values.
     initialised: [Vec<bool>; 4],
+    declared_bytes: usize,
     fixups: Vec<Fixup>,
+    label_uses: usize,
 }
 
 impl Image {
@@ -59,7 +61,9 @@ impl Image {
             waiting: Vec::new(),
             owners: Default::default(),
             initialised: Default::default(),
+            declared_bytes: 0,
             fixups: Vec::new(),
+            label_uses: 0,
         }
     }
 
@@ -188,8 +192,13 @@ impl Image {
         let here = self.here();
         let start = self.reserve(bytes.len() as u64 * u64::from(count), kind, symbols, origin)?;
         let range = start..start + bytes.len() * count as usize;
+        self.declared_bytes += range.len();
+        if self.declared_bytes > MAX_DECLARED_BYTES {
+            let limit = limits::mebibytes(MAX_DECLARED_BYTES);
+            return Err(limits::exceeded("the data declared at overlapping addresses", limit, origin.span).into());
+        }
         let contents = &mut self.program.segment_mut(self.section).bytes;
-        contents[range.clone()].chunks_exact_mut(bytes.len()).for_each(|copy| copy.copy_from_slice(bytes));
+        fill_with_copies(&mut contents[range.clone()], bytes);
         if !self.section.is_text() {
             let initialised = &mut self.initialised[self.section as usize];
             initialised.resize(contents.len(), false);
@@ -206,10 +215,12 @@ impl Image {
         let span = report.origin.map(|origin| origin.span);
         match value {
             Value::Number(number) => self.apply(self.section, address, patch, *number, span, report),
-            _ if self.fixups.len() >= MAX_LABEL_USES => {
+            _ if self.label_uses >= MAX_LABEL_USES => {
                 return Err(limits::exceeded("the number of uses of labels", MAX_LABEL_USES, span).into());
             }
             Value::Symbolic { expression, .. } => {
+                // A long expression is worked out anew for each word, so it counts as several uses.
+                self.label_uses += expression.len().div_ceil(8);
                 self.fixups.push(Fixup {
                     section: self.section,
                     address,
@@ -224,6 +235,9 @@ impl Image {
 
     pub(crate) fn link(&mut self, symbols: &mut Symbols<'_>, report: &mut Report) {
         for Fixup { section, address, patch, expression, origin } in std::mem::take(&mut self.fixups) {
+            if report.is_abandoned() {
+                break;
+            }
             report.origin = origin;
             match expression::evaluate(&expression, |name| symbols.resolve(name)) {
                 Ok(value) => {
@@ -304,6 +318,17 @@ impl Image {
         for (byte, part) in segment.bytes[start..start + width].iter_mut().zip(bits.to_le_bytes()) {
             *byte |= part;
         }
+    }
+}
+
+/// Fills `target`, which has room for one or more whole copies of `bytes`, by doubling.
+fn fill_with_copies(target: &mut [u8], bytes: &[u8]) {
+    target[..bytes.len()].copy_from_slice(bytes);
+    let mut filled = bytes.len();
+    while filled < target.len() {
+        let more = filled.min(target.len() - filled);
+        target.copy_within(..more, filled);
+        filled += more;
     }
 }
 

@@ -6,12 +6,19 @@ use mipsmaze_isa::{FileId, Span};
 /// How far a string may run over line ends before it counts as unterminated.
 const MAX_STRING_LINES: usize = 40;
 
+/// How far the source is known to hold no straight quote that could close a string. It keeps a long line linear.
+#[derive(Default)]
+pub(crate) struct Searched(usize);
+
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
+#[logos(extras = Searched)]
 #[logos(skip r"[ \t\x0b\x0c\u{a0}\u{2000}-\u{200d}\u{202f}\u{2060}\u{3000}\u{feff}]+")]
 #[logos(skip(r"#[^\n]*", allow_greedy = true))]
+// The gaps among the accented letters are the signs for multiplying and dividing.
+#[logos(subpattern letter = r"[A-Za-z_.$\u{c0}-\u{d6}\u{d8}-\u{f6}\u{f8}-\u{1fff}\u{3040}-\u{d7ff}]")]
 pub(crate) enum Kind {
     /// A mnemonic, directive, register or label.
-    #[regex(r"[A-Za-z_.$\u{c0}-\u{1fff}\u{3040}-\u{d7ff}][A-Za-z0-9_.$\u{c0}-\u{1fff}\u{3040}-\u{d7ff}]*")]
+    #[regex(r"(?&letter)((?&letter)|[0-9])*")]
     Name,
     #[regex(r"%[A-Za-z0-9_.$]+")]
     Parameter,
@@ -52,16 +59,16 @@ pub(crate) enum Kind {
 /// Extends the token to its closing quote, or else to the end of its line and fails.
 fn finish_string(lexer: &mut logos::Lexer<'_, Kind>) -> bool {
     let rest = lexer.remainder();
-    let straight = lexer.slice() == "\"";
-    let line = rest.split('\n').next().unwrap_or(rest);
-    let curly_end = || closing_quote(line, &['”', '“']);
-    let end = if straight {
-        closing_quote(line, &['"']).or_else(curly_end)
-    } else {
-        closing_quote(line, &['"', '”', '“'])
-    };
-    let end = end.or_else(|| end_on_later_line(rest));
-    lexer.bump(end.unwrap_or(line.len()));
+    let line_length = || rest.find('\n').unwrap_or(rest.len());
+    let mut end = None;
+    if lexer.slice() == "\"" && lexer.span().end > lexer.extras.0 {
+        end = closing_quote(rest, &['"'], false);
+        if end.is_none() {
+            lexer.extras.0 = lexer.span().end + line_length();
+        }
+    }
+    let end = end.or_else(|| closing_quote(rest, &['"', '”', '“'], false)).or_else(|| end_on_later_line(rest));
+    lexer.bump(end.unwrap_or_else(line_length));
     end.is_some()
 }
 
@@ -69,14 +76,14 @@ fn finish_string(lexer: &mut logos::Lexer<'_, Kind>) -> bool {
 /// it more likely opens the next string.
 fn end_on_later_line(rest: &str) -> Option<usize> {
     let reach = rest.split_inclusive('\n').take(MAX_STRING_LINES).map(str::len).sum();
-    let end = closing_quote(&rest[..reach], &['"'])?;
+    let end = closing_quote(&rest[..reach], &['"'], true)?;
     let after = rest[end..].split('\n').next().unwrap_or_default().trim_start();
     let in_comment = rest[..end].rsplit('\n').next().is_some_and(|line| line.contains('#'));
     (!in_comment && (after.is_empty() || after.starts_with('#') && !after.contains('"'))).then_some(end)
 }
 
-fn closing_quote(text: &str, quotes: &[char]) -> Option<usize> {
-    let mut chars = text.char_indices();
+fn closing_quote(text: &str, quotes: &[char], across_lines: bool) -> Option<usize> {
+    let mut chars = text.char_indices().take_while(|&(_, c)| across_lines || c != '\n');
     while let Some((at, c)) = chars.next() {
         if c == '\\' {
             chars.next();
@@ -101,6 +108,11 @@ pub(crate) struct Token<'a> {
 impl<'a> Token<'a> {
     pub(crate) fn is_word(&self, word: &str) -> bool {
         self.kind == Kind::Name && self.text.eq_ignore_ascii_case(word)
+    }
+
+    /// What the token counts for against the limits on expansion. A long one costs as much as many short ones.
+    pub(crate) fn weight(&self) -> usize {
+        1 + self.text.len() / 16
     }
 
     /// The inside of a string or character literal.

@@ -92,6 +92,7 @@ pub fn assemble(paths: &[PathBuf], files: &dyn Files, options: &Options) -> Asse
     let mut outcome = pass::run(&sources, options, guess);
     let (target, dialect_reason) = Target::choose(options, &outcome.facts, &sources.map);
     if target != guess {
+        drop(outcome);
         outcome = pass::run(&sources, options, target);
     }
 
@@ -102,7 +103,8 @@ pub fn assemble(paths: &[PathBuf], files: &dyn Files, options: &Options) -> Asse
             Ok(program)
         }
         None => {
-            if let Some(verdict) = foreign::other_language(&sources.map) {
+            let is_past_limit = diagnostics.iter().any(|diagnostic| diagnostic.name == "limit");
+            if !is_past_limit && let Some(verdict) = foreign::other_language(&sources.map) {
                 diagnostics = vec![verdict];
             }
             Err(sources.map)

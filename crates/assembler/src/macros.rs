@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use mipsmaze_isa::{Diagnostic, Span};
 
 use crate::lexer::{Kind, Token, split_labels};
+use crate::limits::{self, MAX_MACRO_PARAMETERS};
 use crate::report::Fallible;
 
 pub(crate) type Arguments<'a> = Vec<Vec<Token<'a>>>;
@@ -35,7 +36,10 @@ impl<'a> Macro<'a> {
             true => Ok(token.text),
             false => Err(malformed(token.span, "a macro's parameter must start with `%`")),
         });
-        let parameters = parameters.collect::<Result<_, _>>()?;
+        let parameters: Vec<_> = parameters.collect::<Result<_, _>>()?;
+        if parameters.len() > MAX_MACRO_PARAMETERS {
+            return Err(limits::exceeded("the number of a macro's parameters", MAX_MACRO_PARAMETERS, name.span).into());
+        }
         let labels =
             body.iter().flat_map(|line| split_labels(line).0.iter().step_by(2).map(|label| label.text)).collect();
         Ok(Macro { name, parameters, body, labels })

@@ -113,6 +113,7 @@ pub(crate) fn run(sources: &Sources, options: &Options, target: Target) -> Outco
         misplaced_code: None,
         preprocessor: Preprocessor::new(sources),
     };
+    let is_a_guess = options.dialect.is_none() && target.dialect == Dialect::Spim;
     let mut tokens = Vec::new();
     for &file in &sources.roots {
         pass.preprocessor.start(file);
@@ -120,6 +121,15 @@ pub(crate) fn run(sources: &Sources, options: &Options, target: Target) -> Outco
         while pass.preprocessor.next(&mut tokens, &mut pass.report) {
             let result = pass.statement(&tokens);
             pass.report.record(result);
+            pass.report.record(pass.symbols.check_size(tokens[0].span));
+            if is_a_guess && let mars_evidence @ Some(_) = pass.report.mars_evidence {
+                // The rest cannot change the dialect, and will be read in the right one.
+                return Outcome {
+                    program: None,
+                    diagnostics: Vec::new(),
+                    facts: Facts { mars_evidence, ..pass.facts },
+                };
+            }
         }
         pass.report.origin = None;
         pass.symbols.finish_file().into_iter().for_each(|error| pass.report.add(error));
@@ -262,8 +272,11 @@ impl<'a> Pass<'a> {
             return Err(error.into());
         }
         let next = statement.get(1).map(|token| token.text);
-        let known = pseudo::mnemonics().chain(self.preprocessor.macro_names());
-        let near = if is_directive { nearest(text, directive::names()) } else { nearest(text, known) };
+        let near = match is_directive {
+            _ if !self.report.wants_advice() => None,
+            true => nearest(text, directive::names()),
+            false => nearest(text, pseudo::mnemonics().chain(self.preprocessor.macro_names())),
+        };
         let dotted = format!(".{text}");
         let lacks_colon =
             next.map_or(near.is_none(), |next| directive::find(next).is_some() || pseudo::is_mnemonic(next));

@@ -1,13 +1,13 @@
 //! Yields a file's statements with `.include`, `.eqv` and macros worked out.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
 use mipsmaze_isa::{Diagnostic, FileId, Origin, Span, plural};
 
 use crate::files::Sources;
 use crate::lexer::{Kind, Lexer, Token, span_of, split_labels};
-use crate::limits::{self, MAX_EXPANDED_TOKENS, MAX_LINE_TOKENS, MAX_NESTING};
+use crate::limits::{self, MAX_DEFINED_TOKENS, MAX_EXPANDED_TOKENS, MAX_LINE_TOKENS, MAX_MACRO_CALLS, MAX_NESTING};
 use crate::macros::{Arguments, Macro, argument_readings};
 use crate::pseudo;
 use crate::report::{Fallible, Report};
@@ -20,11 +20,12 @@ enum Input<'a> {
 pub(crate) struct Preprocessor<'a> {
     sources: &'a Sources,
     inputs: Vec<Input<'a>>,
-    macros: HashMap<&'a str, Vec<Rc<Macro<'a>>>>,
+    macros: BTreeMap<&'a str, Vec<Rc<Macro<'a>>>>,
     equivalents: HashMap<&'a str, Vec<Token<'a>>>,
     included: HashSet<FileId>,
     expansions: u32,
     expanded_tokens: usize,
+    defined_tokens: usize,
     /// Whether a `;` ended the statement before the current one, and whether one ends the current one.
     semicolons: [bool; 2],
 }
@@ -34,11 +35,12 @@ impl<'a> Preprocessor<'a> {
         Preprocessor {
             sources,
             inputs: Vec::new(),
-            macros: HashMap::new(),
+            macros: BTreeMap::new(),
             equivalents: HashMap::new(),
             included: HashSet::new(),
             expansions: 0,
             expanded_tokens: 0,
+            defined_tokens: 0,
             semicolons: [false; 2],
         }
     }
@@ -50,10 +52,9 @@ impl<'a> Preprocessor<'a> {
         self.inputs = vec![Input::File { id, lexer: Lexer::new(id, self.sources.map.file(id).text()) }];
     }
 
-    pub(crate) fn macro_names(&self) -> Vec<&'a str> {
-        let mut names: Vec<_> = self.macros.keys().copied().collect();
-        names.sort_unstable();
-        names
+    /// As many of the macros' names as are worth comparing with a mistyped one.
+    pub(crate) fn macro_names(&self) -> impl Iterator<Item = &'a str> {
+        self.macros.keys().copied().take(1000)
     }
 
     pub(crate) fn follows_semicolon(&self) -> bool {
@@ -109,7 +110,7 @@ impl<'a> Preprocessor<'a> {
                 for &token in line {
                     let before = tokens.len();
                     definition.substitute(token, arguments, *number, tokens);
-                    charge(&mut self.expanded_tokens, tokens.len() - before, tokens.len(), *call)?;
+                    charge(&mut self.expanded_tokens, weight(&tokens[before..]), tokens.len(), *call)?;
                 }
                 Ok(true)
             }
@@ -160,7 +161,7 @@ impl<'a> Preprocessor<'a> {
                 tokens.push(token);
                 continue;
             };
-            charge(&mut self.expanded_tokens, body.len(), tokens.len(), token.span)?;
+            charge(&mut self.expanded_tokens, weight(body), tokens.len() + body.len(), token.span)?;
             let first = tokens.len();
             tokens.extend(body.iter().map(|&part| Token { span: token.span, ..part }));
             tokens[first].follows_space = token.follows_space;
@@ -173,11 +174,21 @@ impl<'a> Preprocessor<'a> {
             && name.kind == Kind::Name
             && let Some(start) = rest.iter().position(|token| token.kind != Kind::Comma)
         {
+            self.count_definition(rest, directive)?;
             self.equivalents.insert(name.text, rest[start..].to_vec());
             return Ok(());
         }
         let error = Diagnostic::error("bad-directive", "`.eqv` needs a name and what it stands for");
         Err(error.at(directive, "").help("write it like `.eqv SIZE 10`").into())
+    }
+
+    fn count_definition(&mut self, tokens: &[Token<'a>], directive: Span) -> Fallible {
+        self.defined_tokens += tokens.len();
+        if self.defined_tokens > MAX_DEFINED_TOKENS {
+            let limit = format!("{MAX_DEFINED_TOKENS} tokens");
+            return Err(limits::exceeded("the size of all macro and `.eqv` definitions", limit, directive).into());
+        }
+        Ok(())
     }
 
     fn define_macro(&mut self, directive: Span, header: &[Token<'a>], report: &mut Report) -> Fallible {
@@ -193,6 +204,7 @@ impl<'a> Preprocessor<'a> {
             let at_end = starts_with(".end_macro");
             let kept = if at_end { labels } else { &line };
             if !kept.is_empty() {
+                self.count_definition(kept, directive)?;
                 body.push(kept.to_vec());
             }
             if at_end {
@@ -227,6 +239,9 @@ impl<'a> Preprocessor<'a> {
         };
         self.expansions += 1;
         let call = report.origin.map_or(name.span, |origin| origin.span);
+        if self.expansions > MAX_MACRO_CALLS {
+            return Err(limits::exceeded("the number of macro calls", MAX_MACRO_CALLS, call).into());
+        }
         self.enter(Input::Expansion { definition, arguments, next_line: 0, number: self.expansions, call }, name.span)?;
         Ok(true)
     }
@@ -260,6 +275,10 @@ impl<'a> Preprocessor<'a> {
         self.inputs.push(input);
         Ok(())
     }
+}
+
+fn weight(tokens: &[Token<'_>]) -> usize {
+    tokens.iter().map(Token::weight).sum()
 }
 
 /// Counts `tokens` more of expansion, into a line that has `line_length` so far.

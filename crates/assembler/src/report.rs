@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use mipsmaze_isa::{Diagnostic, Origin, Severity, Span};
 
-use crate::limits::MAX_MESSAGES;
+use crate::limits::{self, MAX_ERRORS, MAX_MESSAGES};
 
 pub(crate) type Fallible<T = ()> = Result<T, Box<Diagnostic>>;
 
@@ -19,17 +19,30 @@ pub(crate) struct Report {
     diagnostics: Vec<Diagnostic>,
     seen: HashSet<(&'static str, Option<Span>)>,
     errors: usize,
+    /// Messages and errors so far, with those that repeat an earlier one.
+    offered: usize,
+    offered_errors: usize,
     omitted: usize,
     abandoned: bool,
 }
 
 impl Report {
     pub(crate) fn add(&mut self, mut diagnostic: Diagnostic) {
+        if self.abandoned {
+            return;
+        }
         let is_error = diagnostic.severity == Severity::Error;
+        self.offered += 1;
+        self.offered_errors += usize::from(is_error);
+        if self.offered_errors > MAX_ERRORS {
+            diagnostic = limits::exceeded("the number of errors", MAX_ERRORS, diagnostic.span());
+        }
         // Past a limit, whatever follows would only repeat the refusal.
         self.abandoned |= diagnostic.name == "limit";
         // A faulty macro is faulty at every call.
-        if !self.seen.insert((diagnostic.name, diagnostic.span())) {
+        let key = (diagnostic.name, diagnostic.span());
+        let is_new = if self.seen.len() < MAX_ERRORS { self.seen.insert(key) } else { !self.seen.contains(&key) };
+        if !is_new {
             return;
         }
         self.errors += usize::from(is_error);
@@ -66,6 +79,11 @@ impl Report {
     /// Whether further errors are only counted, so that working out their advice would be wasted.
     pub(crate) fn is_full(&self) -> bool {
         self.errors >= MAX_MESSAGES
+    }
+
+    /// Whether a search for a near spelling is still worth its time. Warnings and repeats never fill the report.
+    pub(crate) fn wants_advice(&self) -> bool {
+        self.offered < 2 * MAX_MESSAGES
     }
 
     pub(crate) fn is_abandoned(&self) -> bool {

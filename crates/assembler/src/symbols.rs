@@ -6,11 +6,12 @@ use mipsmaze_isa::{Diagnostic, Span, Symbol, SymbolId};
 
 use crate::expression::Resolved;
 use crate::lexer::Token;
+use crate::limits::{self, MAX_NAMES};
 use crate::report::Fallible;
 use crate::suggest::{did_you_mean, nearest, nearest_register};
 
 /// How many names may be compared in all while looking for near spellings. It keeps huge files linear.
-const SUGGESTION_BUDGET: usize = 500_000;
+const SUGGESTION_BUDGET: usize = 100_000;
 
 /// A name as one file, or one macro expansion, sees it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,6 +49,13 @@ impl<'a> Symbols<'a> {
             self.names.push(Name { text: token.text, file: self.file, meaning: None });
             NameId(self.names.len() as u32 - 1)
         })
+    }
+
+    pub(crate) fn check_size(&self, span: Span) -> Fallible {
+        if self.names.len().max(self.labels.len()) > MAX_NAMES {
+            return Err(limits::exceeded("the number of labels and other names", MAX_NAMES, span).into());
+        }
+        Ok(())
     }
 
     fn add(&mut self, label: Symbol) -> SymbolId {
@@ -170,7 +178,7 @@ impl<'a> Symbols<'a> {
             };
         }
         let register = nearest_register(text).filter(|_| text.starts_with('$') || text.len() <= 4);
-        match (register, nearest(text, defined().map(|other| other.text))) {
+        match (register, nearest(text, defined().map(|other| other.text).take(SUGGESTION_BUDGET))) {
             (Some(register), _) if text.starts_with('$') => unknown_register(text, span, Some(register)),
             (_, Some(label)) => error.help(did_you_mean(label)),
             (Some(register), None) => error.help(did_you_mean(&register)),

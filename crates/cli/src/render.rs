@@ -25,7 +25,7 @@ pub(crate) fn styled(diagnostic: &Diagnostic, sources: &SourceMap) -> String {
     }
     let snippets = diagnostic.labels.iter().enumerate().map(|(index, label)| snippet(label, index == 0, sources));
     let notes = diagnostic.notes.iter().map(|note| Level::NOTE.message(harmless(note)));
-    let help = diagnostic.help.iter().map(|help| Level::HELP.message(harmless(help)));
+    let help = diagnostic.help.iter().map(|help| Level::HELP.message(harmless(&shortened(help)).into_owned()));
     Renderer::styled()
         .term_width(160)
         .render(&[Group::with_title(title).elements(snippets).elements(notes).elements(help)])
@@ -38,7 +38,8 @@ fn snippet<'a>(
 ) -> Snippet<'a, annotate_snippets::Annotation<'a>> {
     let file = sources.file(label.span.file);
     let number = file.line_at(label.span.start);
-    let line = file.line(number);
+    let line = &file.text()[file.line_start(number) as usize..file.line_start(number + 1) as usize];
+    let line = line.strip_suffix('\n').unwrap_or(line);
     let column = ((label.span.start - file.line_start(number)) as usize).min(line.len());
     let from = if column > MAX_LINE_BYTES / 2 { boundary(line, column - MAX_LINE_BYTES / 4) } else { 0 };
     let shown = &line[from..boundary(line, from + MAX_LINE_BYTES)];

@@ -122,7 +122,8 @@ impl Console {
             self.reads_past_end += 1;
             return if self.reads_past_end > MAX_READS_PAST_END { Err(Failure::Limit(Limit::Input)) } else { Ok(None) };
         }
-        let line_length = self.unread.iter().position(|&byte| byte == b'\n').map_or(self.unread.len(), |at| at + 1);
+        let newline = self.unread.iter().take(limit).position(|&byte| byte == b'\n');
+        let line_length = newline.map_or(self.unread.len(), |at| at + 1);
         Ok(Some(self.unread.drain(..line_length.min(limit)).collect()))
     }
 

@@ -12,6 +12,7 @@ mod new;
 mod reference;
 mod run;
 mod runner;
+mod shell;
 pub(crate) mod test;
 
 use clap::{Parser, Subcommand};
@@ -50,6 +51,8 @@ enum Command {
     Grade(grade::Grade),
     New(new::New),
     Maze(maze::Maze),
+    Completions(shell::Completions),
+    Man(shell::Man),
 }
 
 impl Cli {
@@ -64,6 +67,8 @@ impl Cli {
             Command::Grade(command) => command.execute(),
             Command::New(command) => command.execute(assets),
             Command::Maze(command) => command.execute(),
+            Command::Completions(command) => command.execute(),
+            Command::Man(command) => command.execute(),
         }
     }
 }

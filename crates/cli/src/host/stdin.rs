@@ -7,17 +7,22 @@ use std::time::Duration;
 
 use crossterm::terminal;
 use mipsmaze_emulator::Input;
+use mipsmaze_isa::{Diagnostic, SourceMap};
 
 use super::WAKE_INTERVAL;
-use crate::interrupt;
+use crate::{interrupt, render};
 
 /// A longer line is handed over in pieces.
-const MAX_LINE_BYTES: usize = 1 << 20;
+const PIECE_BYTES: usize = 1 << 20;
+/// Input ends at a longer line, since a device such as /dev/zero would keep a reading loop going for days.
+const MAX_LINE_BYTES: usize = 64 << 20;
 const CTRL_C: u8 = 3;
 
 pub(crate) struct Stdin {
     chunks: Option<Receiver<Vec<u8>>>,
     unread: VecDeque<u8>,
+    /// How much of the current line has been handed over.
+    line_bytes: usize,
     ended: bool,
     is_terminal: bool,
     is_raw: bool,
@@ -28,6 +33,7 @@ impl Stdin {
         Stdin {
             chunks: None,
             unread: VecDeque::new(),
+            line_bytes: 0,
             ended: false,
             is_terminal: io::stdin().is_terminal(),
             is_raw: false,
@@ -68,19 +74,27 @@ impl Stdin {
     }
 
     pub(crate) fn has_line(&self) -> bool {
-        self.ended || self.unread.len() >= MAX_LINE_BYTES || self.unread.contains(&b'\n')
+        self.ended || self.unread.len() >= PIECE_BYTES || self.unread.contains(&b'\n')
     }
 
     /// Waits for a line. `NotYet` means that Ctrl-C came first.
     pub(crate) fn read_line(&mut self) -> Input {
         self.use_lines();
+        if self.line_bytes > MAX_LINE_BYTES {
+            let text = format!("a line of input exceeds the limit of {} MiB, so input ends here", MAX_LINE_BYTES >> 20);
+            render::report(&Diagnostic::warning("limit", text), &SourceMap::default());
+            (self.line_bytes, self.ended) = (0, true);
+            self.unread.clear();
+        }
         while !self.has_line() {
             if interrupt::is_pending() {
                 return Input::NotYet;
             }
             self.receive(WAKE_INTERVAL);
         }
-        let length = self.unread.iter().position(|&byte| byte == b'\n').map_or(self.unread.len(), |at| at + 1);
+        let newline = self.unread.iter().position(|&byte| byte == b'\n');
+        let length = newline.map_or(self.unread.len(), |at| at + 1);
+        self.line_bytes = if newline.is_some() { 0 } else { self.line_bytes + length };
         if length == 0 { Input::End } else { Input::Bytes(self.unread.drain(..length).collect()) }
     }
 

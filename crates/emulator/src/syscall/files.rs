@@ -9,6 +9,7 @@ use crate::fault::Limit;
 use crate::host::{OpenMode, Stream};
 
 const FAILED: u32 = -1i32 as u32;
+const MAX_PATH_BYTES: u32 = 4096;
 
 /// MARS has three modes of its own.
 fn mars_mode(flags: u32) -> Option<OpenMode> {
@@ -39,6 +40,10 @@ fn spim_mode(flags: u32) -> Option<OpenMode> {
 
 impl Syscall<'_> {
     pub(super) fn open(&mut self) -> Outcome {
+        let byte = |index| self.bus.memory.peek(Address(self.registers[A0]) + index);
+        if (0..=MAX_PATH_BYTES).all(|index| byte(index).is_some_and(|byte| byte != 0)) {
+            return self.set(V0, FAILED);
+        }
         let (path, flags) = (self.string(A0)?, self.registers[A1]);
         // The MARS dialect may hold a name as Latin-1.
         let path = String::from_utf8(path).unwrap_or_else(|error| latin1(error.as_bytes()).collect());
