@@ -23,6 +23,8 @@ pub(crate) struct Console {
     /// In the MARS dialect, bytes that may be the start of a UTF-8 character.
     unfinished: Vec<u8>,
     output_left: u64,
+    /// Whether output has been cut at the limit.
+    pub(crate) was_cut: bool,
 }
 
 impl Console {
@@ -35,6 +37,7 @@ impl Console {
             has_prompted: false,
             unfinished: Vec::new(),
             output_left: max_output,
+            was_cut: false,
         }
     }
 
@@ -42,6 +45,7 @@ impl Console {
     pub(crate) fn allow(&mut self, wanted: usize) -> usize {
         let allowed = self.output_left.min(wanted as u64);
         self.output_left -= allowed;
+        self.was_cut |= allowed < wanted as u64;
         allowed as usize
     }
 

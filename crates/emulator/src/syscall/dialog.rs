@@ -4,6 +4,8 @@ use mipsmaze_isa::Dialect;
 
 use super::input::whole_real;
 use super::{A0, A1, A2, Outcome, Syscall};
+use crate::bus::Failure;
+use crate::fault::Limit;
 
 const OK: i32 = 0;
 const UNREADABLE: i32 = -1;
@@ -14,6 +16,9 @@ const TOO_LONG: i32 = -4;
 impl Syscall<'_> {
     pub(super) fn dialog(&mut self, number: u32) -> Outcome {
         self.bus.state.console.has_prompted = false;
+        if self.bus.state.console.was_cut {
+            return Err(Failure::Limit(Limit::Output));
+        }
         let message = self.string(A0)?;
         let value = match number {
             50 => return self.confirm(),
