@@ -119,8 +119,9 @@ fn random_maze(random: &mut Generator) -> SquareMaze {
 /// Whatever a reader accepts must be a maze that can be solved, drawn and read back.
 #[track_caller]
 fn assert_usable(maze: &SquareMaze, seed: u64) {
-    let _ = maze.solve();
-    assert_eq!(SquareMaze::from_png(&png_of(maze)).as_ref(), Ok(maze), "seed {seed}");
+    // Reading a picture closes any gap in the border, so only the ways through are compared.
+    let paths = |maze: &SquareMaze| Vec::from_iter(maze.solve().map(|solution| solution.path().to_vec()));
+    assert_eq!(paths(&SquareMaze::from_png(&png_of(maze)).unwrap()), paths(maze), "seed {seed}");
 }
 
 fn png_of(maze: &SquareMaze) -> Vec<u8> {

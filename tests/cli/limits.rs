@@ -193,7 +193,7 @@ fn endless_printing_meets_the_output_limit() {
 #[test]
 fn diff_stops_a_maze_that_never_ends() {
     for (endless, message) in
-        [(ENDLESS_SBRK, "memory limit of"), (ENDLESS_CALLS, "step limit of"), (ENDLESS_PRINTING, "output limit of")]
+        [(ENDLESS_SBRK, "memory limit of"), (ENDLESS_CALLS, "endless recursion"), (ENDLESS_PRINTING, "output limit of")]
     {
         let scratch = Scratch::with("test.asm", MAZE.replacen("\nmain:", &format!("\nmain: {endless}\n"), 1));
         let report = mipsmaze(&scratch, "diff test.asm --seed 1234567891 --json").expect_status(1).json();
