@@ -93,8 +93,11 @@ fn main() {
             history = session.history_bytes();
         }
         println!(
-            "| {name} | {checked:.0?} | {forward:.0?} | {:.2} | {back:.1?} | {:.1} MiB |",
+            "| {name} | {} ms | {} ms | {:.2} | {:.1} ms | {:.1} MiB |",
+            checked.as_millis(),
+            forward.as_millis(),
             checked.as_secs_f64() / forward.as_secs_f64(),
+            back.as_secs_f64() * 1000.0,
             history as f64 / f64::from(1 << 20)
         );
     }
