@@ -14,6 +14,15 @@ pub(crate) const MAX_TRACKED_DEPTH: usize = 100_000;
 const BYTES_BELOW: i32 = 16;
 /// The registers that a caller might hope to find unchanged: all but `$zero`, `$at`, results, the kernel's, `$sp` and `$ra`.
 const KEPT_REGISTERS: u32 = 0x53ff_fff0;
+/// Each register's bit of that set. A table lets the comparison at a return be vectorised.
+const KEPT_BITS: [u32; 32] = {
+    let (mut bits, mut number) = ([0; 32], 0);
+    while number < 32 {
+        bits[number] = KEPT_REGISTERS & 1 << number;
+        number += 1;
+    }
+    bits
+};
 
 /// A call that has not returned.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -102,7 +111,10 @@ impl Checker {
         if let Some(caller) = self.calls.frames.last_mut() {
             caller.last_call = op.address();
         }
-        self.calls.frames.push(Frame::new(target, op.address(), op.destination(), &self.writers, cpu));
+        // Unlike `push`, this builds the frame in place.
+        self.calls
+            .frames
+            .extend(std::iter::once_with(|| Frame::new(target, op.address(), op.destination(), &self.writers, cpu)));
         false
     }
 
@@ -131,9 +143,10 @@ impl Checker {
     pub(crate) fn pop_frame(&mut self, return_site: Address, cpu: &Cpu) {
         let [.., caller, frame] = &mut self.calls.frames[..] else { return };
         let now = cpu.general_registers();
-        let changed = (0..32)
-            .fold(0, |bits, number| bits | u32::from(now[number] != frame.registers[number]) << number)
-            & KEPT_REGISTERS;
+        let mut changed = 0;
+        for number in 0..32 {
+            changed |= if now[number] == frame.registers[number] { 0 } else { KEPT_BITS[number] };
+        }
         let mut left = changed | frame.clobbered;
         while left != 0 {
             let number = left.trailing_zeros() as usize & 31;

@@ -1,4 +1,4 @@
-//! Follows taints through each instruction. This runs all the time, so whatever is rare is left to cold functions.
+//! Follows taints through each instruction. This runs all the time, so a glance deals with the usual cases and says whether it did.
 
 use mipsmaze_emulator::{Cpu, Effect, Observer, Op, Slot};
 use mipsmaze_isa::{Address, Class, Opcode, Register};
@@ -11,24 +11,41 @@ use crate::values::Use;
 
 impl Observer for Checker {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn before(&mut self, opcode: Opcode, op: &Op, cpu: &Cpu) -> bool {
+    fn glance(&mut self, opcode: Opcode, op: &Op, cpu: &Cpu) -> bool {
         let [s, t] = op.sources();
         match opcode.class() {
             Class::Load(width) => self.load(opcode, op, width, cpu),
             Class::Store(width) => self.store(opcode, op, width, cpu),
-            Class::Branch | Class::Trap => {
-                self.taint(s).max(self.taint(t)).is_doubtful() && self.rely_on_sources(op, Use::Branch)
-            }
+            Class::Branch | Class::Trap => !self.taint(s).either(self.taint(t)).is_doubtful(),
             Class::Jump | Class::Call => {
                 // A bad `$ra` gets the better message of a wrong return.
-                let reads = !matches!(opcode, Opcode::J | Opcode::Jal) && s != Register::RA.into();
-                let found = reads && self.taint(s).is_doubtful() && self.rely_on_sources(op, Use::Branch);
+                let is_sure = matches!(opcode, Opcode::J | Opcode::Jal)
+                    || s == Register::RA.into()
+                    || !self.taint(s).is_doubtful();
+                if is_sure && opcode.class() == Class::Call {
+                    self.set(op.destination(), Taint::PLAIN, op);
+                }
+                is_sure
+            }
+            Class::System | Class::MoveIf => false,
+            _ => self.compute(opcode, op),
+        }
+    }
+
+    #[inline(never)]
+    fn before(&mut self, opcode: Opcode, op: &Op, cpu: &Cpu) -> bool {
+        match opcode.class() {
+            _ if self.glance(opcode, op, cpu) => false,
+            Class::Load(width) => self.load_with_care(opcode, op, width, address_of(op, cpu)),
+            Class::Store(width) => self.store_with_care(opcode, op, width, address_of(op, cpu)),
+            Class::Branch | Class::Trap | Class::Jump | Class::Call => {
+                let found = self.rely_on_sources(op, Use::Branch);
                 self.set(op.destination(), Taint::PLAIN, op);
                 found
             }
             Class::System => opcode == Opcode::Syscall && self.check_syscall(op.address(), cpu),
             Class::MoveIf => self.move_if(opcode, op),
-            _ => self.compute(opcode, op),
+            _ => self.compute_with_doubt(opcode, op),
         }
     }
 
@@ -55,6 +72,11 @@ impl Observer for Checker {
         }
         false
     }
+}
+
+#[inline(always)]
+fn address_of(op: &Op, cpu: &Cpu) -> Address {
+    Address(cpu.get(op.sources()[0])) + op.immediate()
 }
 
 /// Whether the instruction writes a pair of floating-point registers.
@@ -95,19 +117,19 @@ impl Checker {
         let (a, b) = (self.taint(s), if has_one_source { Taint::PLAIN } else { self.taint(t) });
         let taint = match opcode {
             Lui => self.facts.pointers.get(self.facts.index(op.address())).copied().unwrap_or_default(),
-            _ if a.max(b).is_doubtful() => return self.compute_with_doubt(opcode, op),
+            // A count that starts from a register's initial zero stays in doubt for the whole run, so it is kept quick.
+            Add | Addu | Addi | Addiu if a.either(b).is_doubtful() && !a.either(b).is_clobbered() => a.max(b),
+            _ if a.either(b).is_doubtful() => return false,
             // A pointer plus or minus a number points into the same object. Nothing else is a pointer.
             Addi | Addiu | Ori => a,
-            Add | Addu | Or if a.min(b) == Taint::PLAIN => a.max(b),
+            Add | Addu | Or if a == Taint::PLAIN || b == Taint::PLAIN => a.either(b),
             Sub | Subu if b == Taint::PLAIN => a,
             _ => Taint::PLAIN,
         };
         self.set_result(opcode, op, taint);
-        false
+        true
     }
 
-    #[cold]
-    #[inline(never)]
     fn compute_with_doubt(&mut self, opcode: Opcode, op: &Op) -> bool {
         let [s, t] = op.sources();
         let is_zeroing = match opcode {
@@ -142,8 +164,6 @@ impl Checker {
             || self.objects.get(taint.object()).is_some_and(|object| object.holds(address, width.into()))
     }
 
-    #[cold]
-    #[inline(never)]
     fn check_address(&mut self, op: &Op, access: Access) -> bool {
         let [base, _] = op.sources();
         if self.taint(base).is_doubtful() {
@@ -156,18 +176,16 @@ impl Checker {
     #[inline(always)]
     fn load(&mut self, opcode: Opcode, op: &Op, width: u8, cpu: &Cpu) -> bool {
         let [base, _] = op.sources();
-        let address = Address(cpu.get(base)) + op.immediate();
+        let address = address_of(op, cpu);
         match self.shadow.get(address) {
             Some(cell) if cell.unwritten & byte_mask(address, width) == 0 && self.is_in_order(base, address, width) => {
                 self.set_result(opcode, op, if width >= 4 { cell.taint } else { Taint::PLAIN });
-                false
+                true
             }
-            _ => self.load_with_care(opcode, op, width, address),
+            _ => false,
         }
     }
 
-    #[cold]
-    #[inline(never)]
     fn load_with_care(&mut self, opcode: Opcode, op: &Op, width: u8, address: Address) -> bool {
         let found = !self.is_in_order(op.sources()[0], address, width)
             && self.check_address(op, Access { address, bytes: width.into(), is_write: false });
@@ -185,7 +203,7 @@ impl Checker {
     #[inline(always)]
     fn store(&mut self, opcode: Opcode, op: &Op, width: u8, cpu: &Cpu) -> bool {
         let [base, value] = op.sources();
-        let address = Address(cpu.get(base)) + op.immediate();
+        let address = address_of(op, cpu);
         let taint = self.taint(value);
         let is_usual =
             !matches!(opcode, Opcode::Sdc1 | Opcode::Sc | Opcode::Swl | Opcode::Swr) && !taint.is_clobbered();
@@ -194,13 +212,11 @@ impl Checker {
             && let Some(cell) = self.shadow.get_mut(address)
         {
             overwrite(cell, byte_mask(address, width), taint, op.address());
-            return false;
+            return true;
         }
-        self.store_with_care(opcode, op, width, address)
+        false
     }
 
-    #[cold]
-    #[inline(never)]
     fn store_with_care(&mut self, opcode: Opcode, op: &Op, width: u8, address: Address) -> bool {
         let [base, value] = op.sources();
         let mut found = !self.is_in_order(base, address, width)

@@ -51,6 +51,12 @@ impl Taint {
         usize::try_from(self.0.wrapping_sub(1)).unwrap_or(usize::MAX)
     }
 
+    /// Doubtful or clobbered if either is, and equal to one of them if the other is plain. Otherwise meaningless.
+    #[inline(always)]
+    pub(crate) fn either(self, other: Taint) -> Taint {
+        Taint(self.0 | other.0)
+    }
+
     #[inline(always)]
     pub(crate) fn is_doubtful(self) -> bool {
         self.0 >= UNWRITTEN_REGISTER

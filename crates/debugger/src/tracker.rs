@@ -59,6 +59,10 @@ impl Tracker {
 
 impl Observer for Tracker {
     #[cfg_attr(not(debug_assertions), inline(always))]
+    fn glance(&mut self, opcode: Opcode, op: &Op, cpu: &Cpu) -> bool {
+        self.targets.is_empty() && self.checker.glance(opcode, op, cpu)
+    }
+
     fn before(&mut self, opcode: Opcode, op: &Op, cpu: &Cpu) -> bool {
         self.checker.before(opcode, op, cpu) | (!self.targets.is_empty() && self.note_writes(opcode, op, cpu))
     }

@@ -98,7 +98,7 @@ impl Bus for CarefulBus<'_> {
     }
 
     fn store<const N: usize>(&mut self, address: u32, value: u32) -> Result<(), Failure> {
-        if self.memory.store::<N>(address, value).is_some() {
+        if self.memory.store_to::<N>(address, value, false).is_some() {
             return Ok(());
         }
         match self.classify(Address(address), N, true)? {

@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use mipsmaze_isa::{Address, Instruction, Program, Section};
 
 use crate::fast::MAX_RUN;
+use crate::fusion::HandlerId;
 use crate::memory::Memory;
-use crate::op::{CAREFUL, Op};
+use crate::op::Op;
 
 #[derive(Clone)]
 pub(crate) struct Code {
@@ -74,8 +75,11 @@ impl Code {
             .is_some_and(|field| matches!(field, mipsmaze_isa::Field::Branch | mipsmaze_isa::Field::Jump));
         let strays = has_label && program.origin(self.base + (op.immediate << 2)).is_none();
         if strays || self.breakpoints.contains(&address) || self.careful.contains(&address) {
-            op.handler = CAREFUL;
+            op.handler = HandlerId::CAREFUL;
         }
         self.ops[index] = op;
+        for first in index.saturating_sub(1)..=index {
+            self.ops[first].handler = self.ops[first].handler.followed_by(self.ops[first + 1].handler);
+        }
     }
 }

@@ -84,12 +84,14 @@ impl Registers {
 
     #[inline(always)]
     pub(crate) fn pair(&self, slot: Slot) -> u64 {
-        u64::from(self[slot]) | u64::from(self[slot.partner()]) << 32
+        // Seen as one array element, the two words are read and written by one instruction of the host.
+        let [low, high] = self.0.as_chunks().0[slot.index() / 2];
+        u64::from(low) | u64::from(high) << 32
     }
 
     #[inline(always)]
     pub(crate) fn set_pair(&mut self, slot: Slot, bits: u64) {
-        (self[slot], self[slot.partner()]) = (bits as u32, (bits >> 32) as u32);
+        self.0.as_chunks_mut().0[slot.index() / 2] = [bits as u32, (bits >> 32) as u32];
     }
 
     #[inline(always)]
@@ -150,8 +152,14 @@ impl Cpu {
     pub fn stack_words<const N: usize>(&self, address: Address) -> [u32; N] {
         match self.memory.stack_words(address) {
             Some(words) => words.map(u32::from_le_bytes),
-            None => std::array::from_fn(|index| self.word(address + 4 * index as u32).unwrap_or(0)),
+            None => self.any_words(address),
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn any_words<const N: usize>(&self, address: Address) -> [u32; N] {
+        std::array::from_fn(|index| self.word(address + 4 * index as u32).unwrap_or(0))
     }
 
     /// The bytes from `address` up to a zero byte, or else the address where readable memory ends.

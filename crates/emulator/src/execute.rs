@@ -123,7 +123,9 @@ pub(crate) fn execute<B: Bus>(opcode: Opcode, op: &Op, r: &mut Registers, bus: &
         Lw | Ll | Lwc1 => r[d] = bus.load::<4>(address)?,
         Lwl => r[d] = merge(r[d], bus.load::<4>(address & !3)? << (24 - lane), u32::MAX << (24 - lane)),
         Lwr => r[d] = merge(r[d], bus.load::<4>(address & !3)? >> lane, u32::MAX >> lane),
-        Ldc1 => (r[d], r[d.partner()]) = (bus.load::<4>(address)?, bus.load::<4>(address.wrapping_add(4))?),
+        Ldc1 => {
+            r.set_pair(d, u64::from(bus.load::<4>(address)?) | u64::from(bus.load::<4>(address.wrapping_add(4))?) << 32)
+        }
         Sb => bus.store::<1>(address, t)?,
         Sh => bus.store::<2>(address, t)?,
         Sw | Swc1 => bus.store::<4>(address, t)?,

@@ -1,4 +1,4 @@
-//! The fast path: one function per opcode, each of which ends by calling the next instruction's.
+//! The fast path: a function for each opcode and for each pair of common ones, which ends by calling the next's.
 //!
 //! An optimised build turns those calls into jumps, so every opcode gets its own branch prediction. Nothing depends on
 //! that: a run is at most `MAX_RUN` instructions, and so is the depth of the host's stack. Anything unusual leaves the
@@ -11,6 +11,7 @@ use mipsmaze_isa::{Address, Class, Opcode};
 use crate::code::Code;
 use crate::cpu::Cpu;
 use crate::execute::{Bus, Flow, Raised, execute};
+use crate::fusion::{HandlerId, Part};
 use crate::memory::Memory;
 use crate::observer::Observer;
 use crate::op::Op;
@@ -40,8 +41,8 @@ pub(crate) struct Run<'a, O> {
     pub(crate) reason: Reason,
 }
 
-/// `ops` starts at the instruction to run, and its length is the number of instructions that may still run. The
-/// result is the number left over.
+/// `ops` starts at the instruction to run, and is one longer than the number of instructions that may still run, so
+/// one comparison covers both the budget and the bounds. The result is the length of what is left of it.
 type Handler<O> = fn(&mut Cpu, &[Op], &mut Run<'_, O>) -> usize;
 
 impl<'a, O: Observer> Run<'a, O> {
@@ -53,7 +54,7 @@ impl<'a, O: Observer> Run<'a, O> {
     pub(crate) fn go(&mut self, cpu: &mut Cpu, budget: u64) -> u64 {
         let mut left = budget;
         while left > 0 && self.reason == Reason::Done {
-            let (start, length) = (Code::index(self.text, self.pc), left.min(MAX_RUN as u64) as usize);
+            let (start, length) = (Code::index(self.text, self.pc), left.min(MAX_RUN as u64 - 1) as usize + 1);
             match self.code.get(start..start + length) {
                 Some(ops) => left -= (length - dispatch(cpu, ops, self)) as u64,
                 None => self.reason = Reason::Careful,
@@ -64,10 +65,16 @@ impl<'a, O: Observer> Run<'a, O> {
 
     #[inline(always)]
     fn leave(&mut self, pc: Address, reason: Reason, left: usize) -> usize {
+        unlikely();
         (self.pc, self.reason) = (pc, reason);
         left
     }
 }
+
+/// Tells the optimiser to keep the path that calls it out of the way.
+#[cold]
+#[inline(always)]
+pub(crate) fn unlikely() {}
 
 /// Any failure at all. The careful path finds out which.
 struct Unusual;
@@ -78,19 +85,22 @@ impl From<Raised> for Unusual {
     }
 }
 
-struct FastBus<'a>(&'a mut Memory);
+struct FastBus<'a> {
+    memory: &'a mut Memory,
+    stack_first: bool,
+}
 
 impl Bus for FastBus<'_> {
     type Error = Unusual;
 
     #[inline(always)]
     fn load<const N: usize>(&mut self, address: u32) -> Result<u32, Unusual> {
-        self.0.load::<N>(address).ok_or(Unusual)
+        self.memory.load_from::<N>(address, self.stack_first).ok_or(Unusual)
     }
 
     #[inline(always)]
     fn store<const N: usize>(&mut self, address: u32, value: u32) -> Result<(), Unusual> {
-        self.0.store::<N>(address, value).ok_or(Unusual)
+        self.memory.store_to::<N>(address, value, self.stack_first).ok_or(Unusual)
     }
 
     #[inline(always)]
@@ -101,55 +111,79 @@ impl Bus for FastBus<'_> {
 
 #[inline(always)]
 fn dispatch<O: Observer>(cpu: &mut Cpu, ops: &[Op], run: &mut Run<'_, O>) -> usize {
-    Handlers::<O>::ALL.as_flattened()[usize::from(ops[0].handler)](cpu, ops, run)
+    let handlers = Handlers::<O>::ALL.as_flattened();
+    handlers[usize::from(ops[0].handler.0) % handlers.len()](cpu, ops, run)
 }
 
-/// Runs the first of `ops`, which has the opcode with this discriminant, and goes on.
-fn handler<O: Observer, const OPCODE: usize>(cpu: &mut Cpu, ops: &[Op], run: &mut Run<'_, O>) -> usize {
-    let [op, rest @ ..] = ops else { return 0 };
-    let Some(opcode) = (const { fast_opcode(OPCODE) }) else {
-        return run.leave(op.address, Reason::Careful, ops.len());
-    };
-    let mut pause = run.observer.before(opcode, op, cpu);
-    let (index, next) = match execute(opcode, op, &mut cpu.registers, &mut FastBus(&mut cpu.memory)) {
-        Ok(Flow::Next) if pause => return run.leave(op.address + 4, Reason::Pause, rest.len()),
-        Ok(Flow::Next) if rest.is_empty() => return run.leave(op.address + 4, Reason::Done, 0),
-        Ok(Flow::Next) => return dispatch(cpu, rest, run),
-        Ok(Flow::Label) => (op.immediate as usize, run.text + (op.immediate << 2)),
-        Ok(Flow::Register(target)) => {
-            run.last_jump = op.address;
-            (Code::index(run.text, target), target)
+/// Runs the one or two instructions that the handler with this number stands for, and goes on.
+fn handler<O: Observer, const NUMBER: u16>(cpu: &mut Cpu, ops: &[Op], run: &mut Run<'_, O>) -> usize {
+    match (const { HandlerId(NUMBER).parts() }, ops) {
+        ([Some(first), Some(second)], [_, _, _, ..]) => perform(
+            first,
+            false,
+            cpu,
+            ops,
+            run,
+            #[inline(always)]
+            |cpu, rest, run| perform(second, false, cpu, rest, run, dispatch),
+        ),
+        ([Some(only), None], [op, _, ..]) => match run.observer.glance(only.opcode, op, cpu) {
+            true => perform(only, false, cpu, ops, run, dispatch),
+            false => observe_closely(cpu, ops, run),
+        },
+        // The budget ends between the two.
+        ([Some(_), Some(_)], [_, _]) => {
+            Handlers::<O>::ALL.as_flattened()[usize::from(const { HandlerId(NUMBER).first_alone().0 })](cpu, ops, run)
         }
-        Ok(Flow::Skip) => (Code::index(run.text, op.address + 8), op.address + 8),
-        Ok(Flow::System) | Err(Unusual) => return run.leave(op.address, Reason::Retry { pause }, ops.len()),
-    };
-    if const { is_transfer(OPCODE) } {
+        (_, [op]) => run.leave(op.address, Reason::Done, 1),
+        (_, [op, ..]) => run.leave(op.address, Reason::Careful, ops.len()),
+        (_, []) => 0,
+    }
+}
+
+/// Stands in for a handler when a glance was not enough. Kept apart so that handlers make no calls and save no registers.
+#[cold]
+#[inline(never)]
+fn observe_closely<O: Observer>(cpu: &mut Cpu, ops: &[Op], run: &mut Run<'_, O>) -> usize {
+    let pause = run.observer.before(ops[0].opcode, &ops[0], cpu);
+    perform(Part { opcode: ops[0].opcode, stack_first: false }, pause, cpu, ops, run, dispatch)
+}
+
+/// Runs the first of `ops`, of which there are at least two, and continues with `go_on` unless it jumps.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn perform<O: Observer>(
+    Part { opcode, stack_first }: Part,
+    mut pause: bool,
+    cpu: &mut Cpu,
+    ops: &[Op],
+    run: &mut Run<'_, O>,
+    go_on: impl FnOnce(&mut Cpu, &[Op], &mut Run<'_, O>) -> usize,
+) -> usize {
+    let (op, rest) = (&ops[0], &ops[1..]);
+    let (index, next) =
+        match execute(opcode, op, &mut cpu.registers, &mut FastBus { memory: &mut cpu.memory, stack_first }) {
+            Ok(Flow::Next) if pause => return run.leave(op.address + 4, Reason::Pause, rest.len()),
+            Ok(Flow::Next) => return go_on(cpu, rest, run),
+            Ok(Flow::Label) => (op.immediate as usize, run.text + (op.immediate << 2)),
+            Ok(Flow::Register(target)) => {
+                run.last_jump = op.address;
+                (Code::index(run.text, target), target)
+            }
+            Ok(Flow::Skip) => (Code::index(run.text, op.address + 8), op.address + 8),
+            Ok(Flow::System) | Err(Unusual) => return run.leave(op.address, Reason::Retry { pause }, ops.len()),
+        };
+    if reports_transfer(opcode) {
         pause |= run.observer.transferred(opcode, op, next, cpu);
     }
     match run.code.get(index..index + rest.len()) {
         _ if pause => run.leave(next, Reason::Pause, rest.len()),
-        Some(ops @ [_, ..]) => dispatch(cpu, ops, run),
-        _ => run.leave(next, Reason::Done, rest.len()),
+        Some(ops) => dispatch(cpu, ops, run),
+        None => run.leave(next, Reason::Done, rest.len()),
     }
-}
-
-/// The opcode with this discriminant, unless it always takes the careful path.
-const fn fast_opcode(index: usize) -> Option<Opcode> {
-    if index >= Opcode::ALL.len() {
-        return None;
-    }
-    match Opcode::ALL[index] {
-        // A syscall may have to wait for input before an observer sees it, and the others may skip without calling.
-        Opcode::Syscall | Opcode::Bltzall | Opcode::Bgezall => None,
-        opcode => Some(opcode),
-    }
-}
-
-const fn is_transfer(index: usize) -> bool {
-    matches!(fast_opcode(index), Some(opcode) if reports_transfer(opcode))
 }
 
 /// Whether an observer hears where this instruction went.
+#[inline(always)]
 pub(crate) const fn reports_transfer(opcode: Opcode) -> bool {
     matches!(opcode, Opcode::Jr) || matches!(opcode.class(), Class::Call)
 }
@@ -157,10 +191,15 @@ pub(crate) const fn reports_transfer(opcode: Opcode) -> bool {
 struct Handlers<O>(PhantomData<O>);
 
 macro_rules! handler_table {
-    ($($high:literal)*) => { [$(handler_table!($high: 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)),*] };
-    ($high:literal: $($low:literal)*) => { [$(handler::<O, { 16 * $high + $low }>),*] };
+    ($($high:literal)*) => { [$(handler_table!($high: 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31)),*] };
+    ($high:literal: $($low:literal)*) => { [$(handler_table!(one: 32 * $high + $low)),*] };
+    // An observer's hooks cost more than dispatch does, so pairs would only make its code larger.
+    (one: $number:expr) => {
+        if O::IS_IDLE { handler::<O, { $number }> as Handler<O> } else { handler::<O, { HandlerId($number).first_alone().0 }> }
+    };
 }
 
 impl<O: Observer> Handlers<O> {
-    const ALL: [[Handler<O>; 16]; 16] = handler_table!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
+    const ALL: [[Handler<O>; 32]; HandlerId::COUNT / 32] =
+        handler_table!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31);
 }

@@ -23,6 +23,7 @@ mod devices;
 mod execute;
 mod fast;
 mod fault;
+mod fusion;
 mod host;
 mod machine;
 mod memory;

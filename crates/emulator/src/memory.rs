@@ -2,6 +2,8 @@
 
 use mipsmaze_isa::{Address, Dialect, Program, Section};
 
+use crate::fast::unlikely;
+
 type Word = [u8; 4];
 
 const GRANULE: u32 = 0x1_0000;
@@ -108,9 +110,18 @@ impl Memory {
     /// The common case: an aligned read of data or stack that is already in use.
     #[inline(always)]
     pub(crate) fn load<const N: usize>(&self, address: u32) -> Option<u32> {
-        let bytes = match self.regions[DATA].get::<N>(address) {
+        self.load_from::<N>(address, false)
+    }
+
+    #[inline(always)]
+    pub(crate) fn load_from<const N: usize>(&self, address: u32, stack_first: bool) -> Option<u32> {
+        let [likely, other] = if stack_first { [STACK, DATA] } else { [DATA, STACK] };
+        let bytes = match self.regions[likely].get::<N>(address) {
             Some(bytes) => bytes,
-            None => self.regions[STACK].get::<N>(address)?,
+            None => {
+                unlikely();
+                self.regions[other].get::<N>(address)?
+            }
         };
         let mut word = [0; 4];
         word[..N].copy_from_slice(bytes);
@@ -119,11 +130,15 @@ impl Memory {
 
     /// The common case, as for `load`.
     #[inline(always)]
-    pub(crate) fn store<const N: usize>(&mut self, address: u32, value: u32) -> Option<()> {
+    pub(crate) fn store_to<const N: usize>(&mut self, address: u32, value: u32, stack_first: bool) -> Option<()> {
         let [data, stack, ..] = &mut self.regions;
-        let bytes = match data.get_mut::<N>(address) {
+        let [likely, other] = if stack_first { [stack, data] } else { [data, stack] };
+        let bytes = match likely.get_mut::<N>(address) {
             Some(bytes) => bytes,
-            None => stack.get_mut::<N>(address)?,
+            None => {
+                unlikely();
+                other.get_mut::<N>(address)?
+            }
         };
         bytes.copy_from_slice(&value.to_le_bytes()[..N]);
         Some(())

@@ -20,6 +20,16 @@ pub enum Effect {
 /// The hooks are compiled into each instruction's own code with a constant `opcode`, so they should be inlined.
 #[expect(unused_variables, reason = "the names document the hooks")]
 pub trait Observer {
+    /// Whether every hook is empty, which lets the machine run instructions in pairs.
+    const IS_IDLE: bool = false;
+
+    /// Does the work of [`before`](Observer::before) if that is quick and asks for no pause, and says whether it did.
+    /// If it did not, it must have changed nothing, and `before` is called.
+    #[inline(always)]
+    fn glance(&mut self, opcode: Opcode, op: &Op, cpu: &Cpu) -> bool {
+        Self::IS_IDLE
+    }
+
     /// An instruction is about to run. It may yet fault.
     #[inline(always)]
     fn before(&mut self, opcode: Opcode, op: &Op, cpu: &Cpu) -> bool {
@@ -45,4 +55,6 @@ pub trait Observer {
 }
 
 /// No observer.
-impl Observer for () {}
+impl Observer for () {
+    const IS_IDLE: bool = true;
+}

@@ -3,15 +3,13 @@
 use mipsmaze_isa::{Address, Class, Dialect, Field, FloatRegister, Instruction, Opcode, Program, Register};
 
 use crate::cpu::Slot;
-
-/// The handler that leaves an instruction to the careful path.
-pub(crate) const CAREFUL: u8 = u8::MAX;
+use crate::fusion::HandlerId;
 
 /// A predecoded instruction.
 #[derive(Clone, Copy, Debug)]
 pub struct Op {
     /// Which function of the fast path runs it.
-    pub(crate) handler: u8,
+    pub(crate) handler: HandlerId,
     pub(crate) opcode: Opcode,
     pub(crate) d: Slot,
     pub(crate) s: Slot,
@@ -23,14 +21,14 @@ pub struct Op {
     pub(crate) address: Address,
 }
 
-const _: () = assert!(size_of::<Op>() == 16 && Opcode::ALL.len() < CAREFUL as usize);
+const _: () = assert!(size_of::<Op>() == 16);
 
 impl Op {
     /// Fills a place that holds no instruction.
     pub(crate) fn gap(address: Address) -> Op {
         let zero = Slot::of(Register::ZERO);
         Op {
-            handler: CAREFUL,
+            handler: HandlerId::CAREFUL,
             opcode: Opcode::Break,
             d: Slot::DISCARD,
             s: zero,
@@ -43,7 +41,7 @@ impl Op {
 
     pub(crate) fn new(instruction: Instruction, address: Address, program: &Program) -> Op {
         let opcode = instruction.opcode();
-        let mut op = Op { handler: opcode as u8, opcode, ..Op::gap(address) };
+        let mut op = Op { opcode, ..Op::gap(address) };
         let mut registers = [op.s; 3];
         let mut places = registers.iter_mut();
         for &field in opcode.fields() {
@@ -95,7 +93,7 @@ impl Op {
         if opcode.class() == Class::Compare {
             op.immediate = instruction.encode();
         }
-        op
+        Op { handler: HandlerId::single(&op), ..op }
     }
 
     /// Where the instruction stands.
