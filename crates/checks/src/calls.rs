@@ -14,15 +14,6 @@ pub(crate) const MAX_TRACKED_DEPTH: usize = 100_000;
 const BYTES_BELOW: i32 = 16;
 /// The registers that a caller might hope to find unchanged: all but `$zero`, `$at`, results, the kernel's, `$sp` and `$ra`.
 const KEPT_REGISTERS: u32 = 0x53ff_fff0;
-/// Each register's bit of that set. A table lets the comparison at a return be vectorised.
-const KEPT_BITS: [u32; 32] = {
-    let (mut bits, mut number) = ([0; 32], 0);
-    while number < 32 {
-        bits[number] = KEPT_REGISTERS & 1 << number;
-        number += 1;
-    }
-    bits
-};
 
 /// A call that has not returned.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -144,8 +135,8 @@ impl Checker {
         let [.., caller, frame] = &mut self.calls.frames[..] else { return };
         let now = cpu.general_registers();
         let mut changed = 0;
-        for number in 0..32 {
-            changed |= if now[number] == frame.registers[number] { 0 } else { KEPT_BITS[number] };
+        for (number, (now, before)) in now.iter().zip(&frame.registers).enumerate() {
+            changed |= u32::from(now != before) << number & KEPT_REGISTERS;
         }
         let mut left = changed | frame.clobbered;
         while left != 0 {
