@@ -138,9 +138,10 @@ fn a_million_labels_on_one_address_assemble() {
 }
 
 #[test]
-fn counts_of_definitions_lines_and_includes_are_limited() {
+fn counts_of_names_definitions_lines_and_includes_are_limited() {
     let body = format!("{}\n", ",".repeat(1000)).repeat(4001);
     assert_ends(format!(".macro m\n{body}.end_macro"), "", 3, &["definitions exceeds the limit of 4000000 tokens"]);
+    assert_ends(numbered(2_000_001, |n| format!("l{n}:\n")), "", 3, &["names exceeds the limit of 2000000"]);
     let parameters = numbered(101, |n| format!(" %p{n}"));
     assert_ends(format!(".macro m{parameters}\n.end_macro"), "", 3, &["parameters exceeds the limit of 100"]);
     assert_ends("\n".repeat(5_000_001), "", 3, &["lines exceeds the limit of 5000000"]);

@@ -2,6 +2,7 @@
 
 mod files;
 mod stdin;
+mod text_only;
 
 use std::io::{self, BufWriter, Stdout, Write};
 use std::path::PathBuf;
@@ -13,13 +14,14 @@ use crate::interrupt;
 use crate::outcome::Outcome;
 use files::OpenFiles;
 use stdin::Stdin;
+use text_only::TextOnly;
 
 /// How soon a wait notices Ctrl-C.
 const WAKE_INTERVAL: Duration = Duration::from_millis(30);
 
 pub(crate) struct SystemHost {
     stdin: Stdin,
-    stdout: BufWriter<Stdout>,
+    stdout: BufWriter<TextOnly<Stdout>>,
     /// Whether the program's output has left a line unfinished.
     mid_line: bool,
     write_error: Option<io::Error>,
@@ -29,7 +31,7 @@ pub(crate) struct SystemHost {
 impl SystemHost {
     /// A host whose program may use files in the working directory and in `folders`.
     pub(crate) fn new(folders: &[PathBuf]) -> Outcome<SystemHost> {
-        let stdout = BufWriter::with_capacity(1 << 16, io::stdout());
+        let stdout = BufWriter::with_capacity(1 << 16, TextOnly::where_needed(io::stdout()));
         Ok(SystemHost {
             stdin: Stdin::new(),
             stdout,
@@ -76,7 +78,7 @@ impl SystemHost {
 impl Host for SystemHost {
     fn write(&mut self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
         let result = match stream {
-            Stream::Error => self.flush().and_then(|()| io::stderr().write_all(bytes)),
+            Stream::Error => self.flush().and_then(|()| TextOnly::where_needed(io::stderr()).write_all(bytes)),
             // A raw terminal does not return the cursor by itself.
             Stream::Output if self.stdin.is_raw() => {
                 bytes.split_inclusive(|&byte| byte == b'\n').try_for_each(|line| {
