@@ -62,6 +62,7 @@ const BUGS: &[Bug] = &[
     bug(SQUARES, &[(("sum:", "addiu $a0, $a0, 4"), ""), (("sum:", "addiu $a1, $a1, -1"), "")], "endless-recursion", &[("sum:", "jal sum")]),
 
     bug(MAZE, &[(("grid:", "1841"), "1800")], "out-of-bounds", &[("ResetGrid_square:", "sb"), ("grid:", "1800")]),
+    bug(MAZE, &[(("Visit_try:", "beqz $t0, Visit_next"), "")], "out-of-bounds", &[("Visit_try:", "lb $t0")]),
     bug(SQUARES, &[(("report_fill:", "blt"), "ble")], "out-of-bounds", &[("report_fill:", "sw $v0"), ("table:", "20")]),
     bug(SQUARES, &[(("main:", "li $a0, 20"), "li $a0, 16")], "out-of-bounds", &[("report_fill:", "sw $v0"), ("main:", "syscall")]),
     bug(MAZE, &[(("grid:", "1841"), "1840\nafter: .byte 1")], "unterminated-string", &[("PrintGrid:", "syscall"), ("grid:", "1840")]),

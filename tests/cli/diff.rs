@@ -67,6 +67,7 @@ const CLASS: &[Student] = &[
         "wrong", 15.0, &[("ResetGrid", "past the last row")], "wrote 1 byte past `grid`"),
 
     // Visit and main.
+    student(&[("srand:", "sw $v0, rSeed", "")], "valid", 18.0, &[], "the same maze for every seed"),
     student(&[("Visit_try:", "jal Visit", "")], "wrong", 9.0, &[("Visit", "never called itself")], "The first departure"),
     student(&[("Visit_try:", "sb $t1, grid($t0)", "")], "wrong", 9.0, &[("Visit", "no perfect maze")], "carve number 2 opens"),
     student(&[("Visit_next:", "blt $s2, 4", "blt $s2, 3")], "wrong", 9.0, &[("Visit", "no perfect maze")], "<- Visit(x="),

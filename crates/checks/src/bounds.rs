@@ -72,7 +72,7 @@ impl Checker {
         else {
             return false;
         };
-        if !self.is_news(check, at) {
+        if !self.would_report(check, at, Evidence::Strong) {
             return false;
         }
         let last = access.address + (access.bytes - 1);
@@ -83,6 +83,19 @@ impl Checker {
             (last.offset_from(object.end()) + 1, "past")
         };
         let neighbour = self.facts.object_at(if is_before { access.address } else { last });
+        let is_deliberate = match (label, neighbour) {
+            // A label may as well mark the end of what is read as its start.
+            (Some(_), _) if is_before && !access.is_write => true,
+            // Rows of a table and fields of a record look alike, and often only the first is ever named.
+            (Some(label), Some(next)) if label.kind == next.kind && label.size == next.size => {
+                !self.facts.named.contains(&next.address) || !access.is_write && label.size <= 8
+            }
+            _ => false,
+        };
+        if is_deliberate && !self.is_news(check, at) {
+            return false;
+        }
+
         let (name, origin, size) = self.describe_object(object, label);
         let padded =
             label.and_then(|_| self.facts.object_after(object.start)).filter(|next| !is_before && last < next.address);
@@ -105,16 +118,6 @@ impl Checker {
             } else {
                 "check the index or the loop's end condition, or make it larger"
             });
-
-        let is_deliberate = match (label, neighbour) {
-            // A label may as well mark the end of what is read as its start.
-            (Some(_), _) if is_before && !access.is_write => true,
-            // Rows of a table and fields of a record look alike, and often only the first is ever named.
-            (Some(label), Some(next)) if label.kind == next.kind && label.size == next.size => {
-                !self.facts.named.contains(&next.address) || !access.is_write && label.size <= 8
-            }
-            _ => false,
-        };
         self.report(check, at, Evidence::strong_if(!is_deliberate), diagnostic)
     }
 }

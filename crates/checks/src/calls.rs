@@ -50,11 +50,6 @@ impl Frame {
         self.entry
     }
 
-    /// The instruction that called it; 0 for the outermost routine.
-    pub fn call_site(&self) -> Address {
-        self.call
-    }
-
     /// `$sp` when it was called.
     pub fn stack_pointer(&self) -> Address {
         Address(self.at_entry(Place::Register(Register::SP)))

@@ -55,8 +55,9 @@ pub struct Checker {
     pub(crate) facts: Arc<Facts>,
     level: Level,
     silenced: u16,
-    /// For each word of text, the checks that have fired there. The last stands for all other code.
-    fired: Vec<u16>,
+    /// For each word of text, the checks that have fired there at all, and those that have fired on strong evidence.
+    /// The last entry stands for all other code.
+    fired: Vec<[u16; 2]>,
     findings: Vec<Arc<Finding>>,
     held: Vec<Arc<Finding>>,
 }
@@ -80,7 +81,7 @@ impl Checker {
             clobbers: Default::default(),
             level,
             silenced: if level == Level::Silent { u16::MAX } else { 0 },
-            fired: vec![0; facts.pointers.len() + 1],
+            fired: vec![[0; 2]; facts.pointers.len() + 1],
             findings: Vec::new(),
             held: Vec::new(),
             facts: facts.clone(),
@@ -196,7 +197,13 @@ impl Checker {
 
     /// Whether a finding of this kind at this place would be new. Asking first saves working one out in a loop.
     pub(crate) fn is_news(&self, check: Check, address: Address) -> bool {
-        (self.silenced | self.fired[self.facts.index(address).min(self.fired.len() - 1)]) & check.bit() == 0
+        self.would_report(check, address, Evidence::Weak)
+    }
+
+    /// The same, where a finding that was held back must not hide a stronger one at its place.
+    pub(crate) fn would_report(&self, check: Check, address: Address, evidence: Evidence) -> bool {
+        let fired = self.fired[self.facts.index(address).min(self.fired.len() - 1)];
+        (self.silenced | fired[usize::from(evidence == Evidence::Strong)]) & check.bit() == 0
     }
 
     /// Reports or holds a finding, once for each place, and says whether it was reported.
@@ -207,9 +214,10 @@ impl Checker {
         evidence: Evidence,
         diagnostic: Diagnostic,
     ) -> bool {
-        if !self.is_news(check, address) {
+        if !self.would_report(check, address, evidence) {
             return false;
         }
+        let is_held = evidence == Evidence::Weak && self.level != Level::Strict;
         // A pseudo-instruction or a macro call is one place, however many words it takes.
         let span = self.span(address);
         for step in [4u32.wrapping_neg(), 4] {
@@ -217,14 +225,17 @@ impl Checker {
                 .take_while(|&at| self.facts.program.span(at) == span);
             for index in same_statement.take(64).map(|at| self.facts.index(at)) {
                 let last = self.fired.len() - 1;
-                self.fired[index.min(last)] |= check.bit();
+                self.fired[index.min(last)]
+                    .iter_mut()
+                    .take(if is_held { 1 } else { 2 })
+                    .for_each(|fired| *fired |= check.bit());
             }
         }
         if self.facts.annotations.allows(check, &diagnostic, &self.facts.program.sources) {
             return false;
         }
         let mut diagnostic = self.with_backtrace(diagnostic, address);
-        if evidence == Evidence::Weak && self.level != Level::Strict {
+        if is_held {
             if self.held.len() == MAX_HELD {
                 self.held.remove(0);
             }

@@ -10,7 +10,7 @@ use crate::tracker::Tracker;
 /// The fewest steps between checkpoints, which bounds the replay behind a step back to a few milliseconds.
 const MIN_INTERVAL: u64 = if cfg!(test) { 50 } else { 1_000_000 };
 /// A large state is saved less often, so that saving stays a small part of running.
-const BYTES_PER_STEP: usize = if cfg!(test) { 4096 } else { 10 };
+const BYTES_PER_STEP: usize = if cfg!(test) { 4096 } else { 5 };
 /// A long replay leaves a checkpoint this far before its goal, because one step back is seldom the last.
 const NEARBY: u64 = MIN_INTERVAL / 50;
 

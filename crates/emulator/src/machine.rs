@@ -40,7 +40,7 @@ impl Default for Config {
     fn default() -> Config {
         Config {
             arguments: Vec::new(),
-            max_steps: 20_000_000_000,
+            max_steps: 4_000_000_000,
             max_output: 64 << 20,
             max_memory: 256 << 20,
             max_stack: 8 << 20,

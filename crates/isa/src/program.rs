@@ -204,7 +204,7 @@ impl Program {
     }
 
     /// The first label that stands for exactly `address`.
-    pub fn symbol_at(&self, address: Address) -> Option<&Symbol> {
+    fn symbol_at(&self, address: Address) -> Option<&Symbol> {
         self.symbols.iter().find(|symbol| symbol.address == address)
     }
 

@@ -44,7 +44,8 @@ macro_rules! instructions {
     ($($name:ident $mnemonic:literal $bits:literal $class:ident $(($width:literal))? [$($field:ident),*] $summary:literal;)*) => {
         /// A real instruction, without its operands.
         ///
-        /// The enum is exhaustive on purpose: a new row must not compile until the emulator gives it a meaning.
+        /// The enum is exhaustive on purpose: a new row must not compile until the emulator gives it a meaning. Rows
+        /// may be added, so a `match` in any other program needs a wildcard arm.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[repr(u8)]
         pub enum Opcode {

@@ -42,7 +42,7 @@ pub(crate) struct MachineArgs {
     #[arg(long, value_name = "DIR", help_heading = "Running")]
     pub(crate) allow_dir: Vec<PathBuf>,
 
-    /// Stop after this many instructions, or `unlimited` [default: 20G]
+    /// Stop after this many instructions, or `unlimited` [default: 4G]
     #[arg(long, value_name = "N", value_parser = quantity::count, help_heading = "Limits")]
     max_steps: Option<u64>,
 

@@ -37,6 +37,9 @@ pub(crate) fn run(mut debugger: Debugger, world: &World, echo: Echo, reload: &dy
                     writeln!(out, "{}", render::styled(&message, &debugger.session().program().sources))
                 })?,
                 Reply::Error(error) => drop(Failure::new(error).report()),
+                Reply::NeedsInput => output::print(|out| {
+                    writeln!(out, "The program is waiting for input. Give it a line with `input TEXT`.")
+                })?,
                 Reply::Reload => match reload() {
                     Ok(session) => replies = debugger.replace(session),
                     Err(failure) => {

@@ -24,6 +24,8 @@ pub enum Reply {
     Message(Diagnostic),
     /// The command could not be carried out.
     Error(Error),
+    /// The program waits for input. The `input` command gives it some, and resumes the move.
+    NeedsInput,
     /// The front end should assemble the files again, and pass a new session to [`Debugger::replace`].
     Reload,
     /// The front end should close.

@@ -190,7 +190,7 @@ fn explain(session: &Session, reason: &Reason) -> Vec<Reply> {
             vec![Reply::Message(message)]
         }
         Reason::Start => vec![text("This is the start of the run.")],
-        Reason::NeedsInput => vec![text("The program is waiting for input. Give it a line with `input TEXT`.")],
+        Reason::NeedsInput => vec![Reply::NeedsInput],
         Reason::Interrupted => vec![text("Interrupted.")],
     }
 }

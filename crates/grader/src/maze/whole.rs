@@ -17,6 +17,7 @@ use crate::sandbox::Sandbox;
 
 /// The share of the points that a perfect maze earns when nothing explains why it differs.
 const UNEXPLAINED_CREDIT: f64 = 0.5;
+const IGNORES_SEED: &str = "the program ignores its seed";
 
 struct Run<'a> {
     answers: Answers<'a>,
@@ -44,7 +45,7 @@ pub(super) fn judge(
     if worst.verdict == Verdict::Identical && worst.credit == 1.0 {
         let seeds = plural(assignment.seeds.len(), "seed");
         worst.explanation = format!("The {} maze equals the native reference's on {seeds}.", worst.trace.shape.size);
-    } else if worst.credit < 1.0 {
+    } else if worst.credit < 1.0 && worst.mistake != IGNORES_SEED {
         messages.extend(explain_departure(contract, &mut worst));
     }
     let mut explanation = worst.explanation.clone();
@@ -87,6 +88,7 @@ fn worst_run<'a>(
 ) -> Option<Run<'a>> {
     let (size, template) = (contract.shape.size, assignment.input_template.as_deref());
     let mut worst: Option<Run<'_>> = None;
+    let (mut mazes_repeat, mut expected_varies) = (true, false);
     for &seed in &assignment.seeds {
         let run = run(
             contract,
@@ -94,6 +96,10 @@ fn worst_run<'a>(
             stand_ins,
             out_of_time,
         );
+        if let Some(earlier) = &worst {
+            mazes_repeat &= run.mazes.actual == earlier.mazes.actual;
+            expected_varies |= run.mazes.expected != earlier.mazes.expected;
+        }
         if worst.as_ref().is_none_or(|worst| (run.verdict, -run.credit) > (worst.verdict, -worst.credit)) {
             worst = Some(run);
         }
@@ -101,6 +107,12 @@ fn worst_run<'a>(
         if worst.as_ref().is_some_and(|worst| worst.verdict == Verdict::Limit) {
             break;
         }
+    }
+    // Feeding the submission's own random numbers to the reference would explain this too.
+    if let Some(run) = worst.as_mut().filter(|run| mazes_repeat && expected_varies && run.credit == 1.0) {
+        (run.credit, run.mistake) = (UNEXPLAINED_CREDIT, IGNORES_SEED);
+        run.explanation +=
+            " It is the same maze for every seed: check that srand stores the seed in rSeed, and that rand uses it.";
     }
     worst
 }

@@ -231,7 +231,7 @@ impl<'a> App<'a> {
     fn show(&mut self, reply: Reply) {
         match reply {
             // This text says to use `input`. Here the user just types.
-            Reply::Text(text) if self.debugger.last_stop() == Some(&Reason::NeedsInput) && asks_for_input(&text) => {
+            Reply::NeedsInput => {
                 self.view.mode = Mode::Input;
             }
             Reply::Text(text) => self.view.say(Message::plain(text)),
@@ -265,8 +265,4 @@ impl<'a> App<'a> {
         }
         self.view.log.extend(messages);
     }
-}
-
-fn asks_for_input(text: &str) -> bool {
-    text.starts_with("The program is waiting for input")
 }
