@@ -129,6 +129,8 @@ fn harmless_habits_are_silent_by_default() {
         ".data\n x: .word 1\n y: .word 2\n .text\n main: la $t0, x\n lw $t1, y\n lw $t1, 4($t0)\n jr $ra",
         "main: li $t0, 3\n loop: addi $t0, $t0, -1\n beqz $t0, end\n jal loop\n end: li $v0, 10\n syscall",
         "main: li $t0, 3\n addi $sp, $sp, -4\n sw $t0, 0($sp)\n jal pop\n li $v0, 10\n syscall\n pop: lw $v0, 0($sp)\n addi $sp, $sp, 4\n jr $ra",
+        ".data\n buf: .space 11\n end: .byte 0\n .text\n main: la $t0, end\n sb $zero, -1($t0)\n jr $ra",
+        "main: jal f\n lw $t0, -4($sp)\n bnez $t0, x\n x: li $v0, 10\n syscall\n f: addi $sp, $sp, -8\n sw $zero, 4($sp)\n addi $sp, $sp, 8\n jr $ra",
         "main: jal push\n lw $t0, 0($sp)\n li $v0, 10\n syscall\n push: li $t1, 5\n addi $sp, $sp, -4\n sw $t1, 0($sp)\n jr $ra",
     ] {
         assert_eq!(checked(source, "").expect_status(0).stderr, "", "{source}");
@@ -140,6 +142,14 @@ fn a_delay_slot_counts_as_part_of_its_call_or_return() {
     let source =
         "main: jal f\n li $a0, 1\n li $v0, 10\n syscall\n f: addiu $sp, $sp, -8\n jr $ra\n addiu $sp, $sp, 8\n";
     assert_eq!(checked(source, "--checks strict --delayed-branches").expect_status(0).stderr, "");
+}
+
+#[test]
+fn what_an_earlier_frame_left_counts_as_unwritten() {
+    let source = "main: jal first\n jal second\n li $v0, 10\n syscall
+        first: addi $sp, $sp, -4\n sw $ra, 0($sp)\n addi $sp, $sp, 4\n jr $ra
+        second: addi $sp, $sp, -4\n lw $t0, 0($sp)\n beqz $t0, done\n done: addi $sp, $sp, 4\n jr $ra";
+    assert_contains(first_message(&checked(source, "")), "a stack slot that was never written\n  --> test.asm:11:");
 }
 
 #[test]

@@ -84,8 +84,11 @@ impl Checker {
         };
         let neighbour = self.facts.object_at(if is_before { access.address } else { last });
         let is_deliberate = match (label, neighbour) {
-            // A label may as well mark the end of what is read as its start.
-            (Some(_), _) if is_before && !access.is_write => true,
+            // A label may as well mark the end of a buffer that is used backward.
+            (Some(label), previous) if is_before => {
+                !access.is_write
+                    || previous.is_some_and(|buffer| label.size <= 8 || !self.facts.named.contains(&buffer.address))
+            }
             // Rows of a table and fields of a record look alike, and often only the first is ever named.
             (Some(label), Some(next)) if label.kind == next.kind && label.size == next.size => {
                 !self.facts.named.contains(&next.address) || !access.is_write && label.size <= 8

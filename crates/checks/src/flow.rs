@@ -5,7 +5,7 @@ use mipsmaze_isa::{Address, Class, Opcode, Register};
 
 use crate::bounds::Access;
 use crate::checker::Checker;
-use crate::shadow::{Cell, byte_mask};
+use crate::shadow::{Cell, RELEASED, byte_mask};
 use crate::taint::Taint;
 use crate::values::Use;
 
@@ -28,6 +28,16 @@ impl Observer for Checker {
                 is_sure
             }
             Class::System | Class::MoveIf => false,
+            _ if matches!(opcode, Opcode::Addi | Opcode::Addiu)
+                && op.destination() == Register::SP.into()
+                && s == op.destination() =>
+            {
+                let is_done = self.compute(opcode, op);
+                if is_done {
+                    self.shadow.release(address_of(op, cpu), op.immediate() as i32);
+                }
+                is_done
+            }
             _ => self.compute(opcode, op),
         }
     }
@@ -36,7 +46,7 @@ impl Observer for Checker {
     fn before(&mut self, opcode: Opcode, op: &Op, cpu: &Cpu) -> bool {
         match opcode.class() {
             _ if self.glance(opcode, op, cpu) => false,
-            Class::Load(width) => self.load_with_care(opcode, op, width, address_of(op, cpu)),
+            Class::Load(width) => self.load_with_care(opcode, op, width, cpu),
             Class::Store(width) => self.store_with_care(opcode, op, width, address_of(op, cpu)),
             Class::Branch | Class::Trap | Class::Jump | Class::Call => {
                 let found = self.rely_on_sources(op, Use::Branch);
@@ -186,11 +196,15 @@ impl Checker {
         }
     }
 
-    fn load_with_care(&mut self, opcode: Opcode, op: &Op, width: u8, address: Address) -> bool {
+    fn load_with_care(&mut self, opcode: Opcode, op: &Op, width: u8, cpu: &Cpu) -> bool {
+        let address = address_of(op, cpu);
         let found = !self.is_in_order(op.sources()[0], address, width)
             && self.check_address(op, Access { address, bytes: width.into(), is_write: false });
         let cell = self.shadow.touch(address).copied().unwrap_or_default();
-        let taint = match cell.unwritten & byte_mask(address, width) {
+        // Results are passed below `$sp`, and some routines restore registers after giving their frame back.
+        let is_left_below = cell.unwritten & RELEASED != 0 && address.0 < cpu.get(Register::SP);
+        let unwritten = if is_left_below { 0 } else { cell.unwritten };
+        let taint = match unwritten & byte_mask(address, width) {
             0 if width >= 4 => cell.taint,
             0 => Taint::PLAIN,
             _ if cell.taint.is_doubtful() => cell.taint,

@@ -42,7 +42,13 @@ impl Checker {
         let mut diagnostic =
             self.describe_recursion(self.repeating_call().filter(|_| is_exhausted || is_deep)?).note(&plain.message);
         diagnostic.severity = Severity::Error;
-        let raise = if is_exhausted { "; if it really needs this depth, `--max-stack` raises the limit" } else { "" };
+        let flag = match end {
+            End::Limit(Limit::Steps) => "--max-steps",
+            End::Limit(Limit::Memory) => "--max-memory",
+            End::Limit(_) => "--max-output",
+            _ => "--max-stack",
+        };
+        let raise = format!("; if it really needs this depth, `{flag}` raises the limit");
         Some(
             diagnostic
                 .help(format!("check that the routine has a base case, and that each call gets closer to it{raise}")),

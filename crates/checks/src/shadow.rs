@@ -8,6 +8,10 @@ use crate::taint::Taint;
 const MAX_WORDS: usize = (32 << 20) / 4;
 const GROWTH_WORDS: usize = 4096;
 const ALL_BYTES: u8 = 0b1111;
+/// With `ALL_BYTES`, marks a stack word that was given back. It keeps its meaning only while it lies below `$sp`.
+pub(crate) const RELEASED: u8 = 0b1_0000;
+/// Of a larger frame only the top is marked, so that a return stays cheap.
+const MAX_RELEASED_WORDS: usize = 64;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Cell {
@@ -95,6 +99,14 @@ impl Shadow {
             .take(bytes.div_ceil(4) as usize)
             .filter(|cell| cell.writer == Address(0));
         fresh.for_each(|cell| cell.unwritten = ALL_BYTES);
+    }
+
+    /// `$sp` has risen by `bytes` to `top`, so that a later frame does not inherit what this one held.
+    #[inline(always)]
+    pub(crate) fn release(&mut self, top: Address, bytes: i32) {
+        let first = self.indices(top - 4)[1];
+        let words = self.cells[1].iter_mut().skip(first).take((bytes.max(0) as usize / 4).min(MAX_RELEASED_WORDS));
+        words.for_each(|cell| cell.unwritten = ALL_BYTES | RELEASED);
     }
 
     /// Records that `writer` put plain data in these bytes.

@@ -14,6 +14,7 @@ const A0: Slot = Slot::of(Register::A0);
 const A1: Slot = Slot::of(Register::A1);
 const A2: Slot = Slot::of(Register::A2);
 const F12: Slot = Slot::of_float(FloatRegister::from_bits(12));
+const F13: Slot = F12.partner();
 
 impl Checker {
     #[inline(never)]
@@ -21,7 +22,8 @@ impl Checker {
         let service = cpu.get(Register::V0);
         let (arguments, purpose): (&[Slot], _) = match service {
             1 | 11 | 34..=36 => (&[A0], Use::Output),
-            2 | 3 => (&[F12], Use::Output),
+            2 => (&[F12], Use::Output),
+            3 => (&[F12, F13], Use::Output),
             4 => (&[A0], Use::Address),
             9 | 16 | 17 | 32 => (&[A0], Use::SyscallArgument),
             8 | 13 => (&[A0, A1], Use::SyscallArgument),

@@ -83,11 +83,13 @@ impl Checker {
             }
             Doubt::UnwrittenMemory { load, is_heap } => {
                 let check = Check::UninitializedMemory;
-                let (what, help) = match is_heap {
-                    true => {
-                        ("heap memory", "memory from sbrk may hold anything; store a value in it before reading it")
+                let what = if is_heap { "heap memory" } else { "a stack slot" };
+                let help = match is_heap {
+                    _ if load == at && purpose == Use::Output => {
+                        "store every byte of the string, and a zero byte after its last"
                     }
-                    false => ("a stack slot", "check that the offset here matches the one where the value was stored"),
+                    true => "memory from sbrk may hold anything; store a value in it before reading it",
+                    false => "check that the offset here matches the one where the value was stored",
                 };
                 let diagnostic = Diagnostic::warning(check.name(), format!("{decides} {what} that was never written"))
                     .at(self.span(at), "")
@@ -123,7 +125,9 @@ impl Checker {
         let (message, help) = match saver {
             Some(_) => (
                 format!("`{name}` saves {register} but does not restore it, and its caller relies on it"),
-                format!("before `{name}` returns, load {register} from the same place where it was saved"),
+                format!(
+                    "before `{name}` returns, load {register} from where it was saved, and let nothing overwrite that place"
+                ),
             ),
             None if register.is_preserved() || facts.is_cs200 => (
                 format!("`{name}` changes {register}, and its caller relies on it"),
