@@ -45,6 +45,7 @@ const CLASS: &[Student] = &[
     student(&[PROMPTS, ("main:", "jal srand", ASK_SIZE)], "identical", 20.0, &[], ""),
     student(&[("Visit:", "addiu $sp, $sp, -56", "addiu $sp, -56"), ("IsInBounds:", "li $t0, 1", "li, $t0, 1"), ("IsInBounds:", "bltz $t0,", "blt $t0, 0,"),
         ("IsInBounds:", "GRID_HEIGHT", "GRID_HEIGHT#comment"), ("seedPrompt:", "seedPrompt:", "NEWLINE: .byte 10; newLine: .byte 10, 0; seedPrompt:")], "identical", 20.0, &[], ""),
+    student(&[("seedPrompt:", "Enter a", "Grow 79 columns by 23 rows. Enter a")], "identical", 20.0, &[], ""),
     student(&[REVERSED], "valid", 20.0, &[], "direction order starts as [WEST, SOUTH, EAST, NORTH]"),
     student(&[OTHER_RAND], "valid", 20.0, &[], "its rand gives other numbers"),
     student(&[OTHER_RAND, REVERSED], "valid", 20.0, &[], "NORTH] instead of [NORTH, EAST, SOUTH, WEST], and its rand"),
@@ -67,6 +68,9 @@ const CLASS: &[Student] = &[
         "wrong", 15.0, &[("ResetGrid", "past the last row")], "wrote 1 byte past `grid`"),
 
     // Visit and main.
+    student(&[("Visit_shuffle:", "li $t0, 3", "li $t0, 2")], "valid", 18.0, &[], "Visit calls rand(0, 2)"),
+    student(&[("grid:", "grid:", "spare:"), ("rSeed:", "rSeed:", "grid: .space 1816; rSeed:")], "wrong", 6.0,
+        &[("PrintGrid", "needs 1841"), ("ResetGrid", "overruns into `rSeed`"), ("Visit", "has 1816 bytes")], "past `grid`, into `rSeed`"),
     student(&[("srand:", "sw $v0, rSeed", "")], "valid", 18.0, &[], "the same maze for every seed"),
     student(&[("Visit_try:", "jal Visit", "")], "wrong", 9.0, &[("Visit", "never called itself")], "The first departure"),
     student(&[("Visit_try:", "sb $t1, grid($t0)", "")], "wrong", 9.0, &[("Visit", "no perfect maze")], "carve number 2 opens"),

@@ -44,7 +44,7 @@ impl<'a> AnsweringHost<'a> {
         self.console.output()
     }
 
-    /// What the last line of the prompt mentions first, or else the seed.
+    /// The seed, unless the end of the prompt speaks only of the width or the height.
     fn answer(&mut self) -> u32 {
         let unanswered =
             &self.console.output()[std::mem::replace(&mut self.answered_output, self.console.output().len())..];
@@ -59,14 +59,20 @@ impl<'a> AnsweringHost<'a> {
             ("tall", height),
             ("row", height),
         ];
-        let mention =
-            |line: &str| topics.iter().filter_map(|&(word, answer)| Some((line.find(word)?, word, answer))).min();
-        let (_, word, answer) =
-            prompt.lines().rev().filter(|line| !line.trim().is_empty()).take(2).find_map(mention).unwrap_or((
-                0,
-                "seed",
-                seed.get(),
-            ));
+        let mention = |line: &str| {
+            let words = line.split(|c: char| !c.is_alphabetic());
+            let mentioned = words.filter_map(|word| {
+                topics.into_iter().find(|(topic, _)| word.strip_suffix('s').unwrap_or(word) == *topic)
+            });
+            mentioned.min_by_key(|&(topic, _)| topic != "seed")
+        };
+        let (word, answer) = prompt
+            .lines()
+            .rev()
+            .filter(|line| !line.trim().is_empty())
+            .take(2)
+            .find_map(mention)
+            .unwrap_or(("seed", seed.get()));
         self.was_asked_for_width |= matches!(word, "width" | "wide" | "column");
         answer
     }

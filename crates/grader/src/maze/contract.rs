@@ -205,9 +205,17 @@ impl Contract {
         Setup { memory: self.settings.iter().filter_map(write).collect(), ..Setup::default() }
     }
 
+    /// If the maze would reach into the next label's data: how many bytes `grid` has, and that label.
+    pub(super) fn grid_shortage(&self) -> Option<(u32, &str)> {
+        let rooms =
+            self.program.symbols.iter().filter_map(|next| Some((next.address.offset_from(self.grid?), &*next.name)));
+        rooms.filter(|(room, _)| (1..self.shape.bytes()).contains(room)).min()
+    }
+
     /// What `grid` holds when a routine's test calls it.
     pub(super) fn grid_before(&self, routine: Routine) -> Vec<u8> {
         match routine {
+            _ if self.grid_shortage().is_some() => Vec::new(),
             Routine::ResetGrid => vec![b'.'; self.shape.bytes() as usize],
             Routine::PrintGrid => self.shape.in_memory(&self.sample_maze()),
             _ => self.shape.in_memory(&Grid::solid(self.shape.size)),

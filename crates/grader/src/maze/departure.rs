@@ -28,19 +28,18 @@ fn orders() -> impl Iterator<Item = [Compass; 4]> {
 
 /// The variations, the plainest first.
 pub(super) fn variations(trace: &Trace, seed: Seed, rgen: u32) -> impl Iterator<Item = Variation> {
-    [false, true].into_iter().flat_map(|own| orders().map(move |order| (order, own))).map(
-        move |(order, uses_own_draws)| {
-            let (mut generator, mut own_draws, mut carves) =
-                (Generator::new(seed, rgen), trace.draws.iter(), Vec::new());
-            let rand = || if uses_own_draws { own_draws.next().copied().unwrap_or(0) } else { generator.rand(0, 3) };
-            let grid = cs200::carve(trace.shape.size, order, rand, |event| {
-                if let Event::Enter(point) | Event::Tunnel(point) = event {
-                    carves.push(point);
-                }
-            });
-            Variation { order, uses_own_draws, grid, carves }
-        },
-    )
+    // Numbers from another range belong to another shuffle, not to another rand.
+    let sources = [false, true].into_iter().filter(|own| !own || trace.odd_draw.is_none());
+    sources.flat_map(|own| orders().map(move |order| (order, own))).map(move |(order, uses_own_draws)| {
+        let (mut generator, mut own_draws, mut carves) = (Generator::new(seed, rgen), trace.draws.iter(), Vec::new());
+        let rand = || if uses_own_draws { own_draws.next().copied().unwrap_or(0) } else { generator.rand(0, 3) };
+        let grid = cs200::carve(trace.shape.size, order, rand, |event| {
+            if let Event::Enter(point) | Event::Tunnel(point) = event {
+                carves.push(point);
+            }
+        });
+        Variation { order, uses_own_draws, grid, carves }
+    })
 }
 
 impl Variation {

@@ -104,7 +104,7 @@ fn rand(contract: &Contract, caller: &mut Caller<'_>, out_of_time: OutOfTime<'_>
             "did not store a new seed in rSeed, so it returns the same number every time".into(),
         )));
     }
-    for (min, max) in [(10, 20), (5, 5), (100, 1_000_000), (0, 0)] {
+    for (min, max) in [(0, 99), (10, 20), (5, 5), (100, 1_000_000), (0, 0)] {
         (0..DRAWS / 10).try_for_each(|_| draw(caller, min, max).map(drop))?;
     }
     for (min, max) in [(0, 3), (1, 6)] {

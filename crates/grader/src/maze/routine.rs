@@ -55,13 +55,27 @@ pub(super) fn require_labels(contract: &Contract, routine: Routine) -> Outcome<(
     let missing = contract
         .entry(routine)
         .map_or(Some(routine.name()), |_| data.iter().copied().find(|label| contract.address(label).is_none()));
-    let Some(label) = missing else { return Ok(()) };
-    let near = mipsmaze_assembler::nearest(label, contract.program.symbols.iter().map(|symbol| &*symbol.name))
-        .filter(|&near| near != label);
-    let hint = near.map(|near| format!("; `{near}` must be spelled that way")).unwrap_or_default();
-    let message =
-        format!("{} cannot be tested, because there is no `{label}` of the assignment's kind{hint}", routine.name());
-    Err(Box::new(Failure { mistake: "lacks a label", message, debug_arguments: Vec::new(), messages: Vec::new() }))
+    let symbols = &contract.program.symbols;
+    let (mistake, reason) = match (missing, contract.grid_shortage()) {
+        (Some(label), _) => {
+            let near = mipsmaze_assembler::nearest(label, symbols.iter().map(|symbol| &*symbol.name))
+                .filter(|&near| near != label);
+            (
+                "lacks a label",
+                format!(
+                    "there is no `{label}`{}",
+                    near.map(|near| format!("; rename `{near}` to `{label}`")).unwrap_or_default()
+                ),
+            )
+        }
+        (None, Some((room, next))) if data == ["grid"] => (
+            "has too small a grid",
+            format!("`grid` has {room} bytes but needs {}, so it overruns into `{next}`", contract.shape.bytes() + 1),
+        ),
+        _ => return Ok(()),
+    };
+    let message = format!("{} cannot be tested, because {reason}", routine.name());
+    Err(Box::new(Failure { mistake, message, debug_arguments: Vec::new(), messages: Vec::new() }))
 }
 
 /// The complaint about a checked run that did not end normally.

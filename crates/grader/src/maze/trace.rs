@@ -26,6 +26,8 @@ pub(super) struct Trace {
     pub(super) deepest: usize,
     pub(super) earlier_draws: usize,
     pub(super) draws: Vec<u32>,
+    /// The first call of `rand` in `Visit` that was not `rand(0, 3)`, and its arguments.
+    pub(super) odd_draw: Option<(Address, [i32; 2])>,
     pub(super) carves: Vec<Carve>,
     /// The checker's depth in the outermost call.
     base_depth: Option<usize>,
@@ -61,6 +63,7 @@ pub(super) fn run(
         deepest: 0,
         earlier_draws: 0,
         draws: Vec::new(),
+        odd_draw: None,
         carves: Vec::new(),
         base_depth: None,
     };
@@ -121,6 +124,9 @@ impl Trace {
         if self.base_depth.is_none() {
             self.earlier_draws += 1;
         } else if self.is_in_visit(sandbox) && self.draws.len() < 16 * self.shape.rooms() {
+            let range = [-8, -12].map(|offset| frame.at_entry(Place::Stack(offset)) as i32);
+            let call = sandbox.checker.frame(1, sandbox.machine.pc()).map(|(_, call)| (call, range));
+            self.odd_draw = self.odd_draw.or(call.filter(|_| range != [0, 3]));
             self.draws.extend(sandbox.machine.cpu().word(frame.stack_pointer() - 4));
         }
     }

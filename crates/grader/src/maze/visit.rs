@@ -54,15 +54,17 @@ fn check_work(contract: &Contract, trace: &Trace, sandbox: &Sandbox) -> Result<(
     if opened == 0 {
         return Err(("carves nothing", "carved nothing".into()));
     }
-    if trace.deepest < shape.rooms().min(3) {
-        let calls = if trace.deepest < 2 { "never called itself" } else { "never recursed past one level" };
+    if trace.deepest < shape.rooms().min(2) {
         return Err((
             "never recurses",
-            format!("{calls}, and opened {}; Visit must be recursive", plural(opened, "square")),
+            format!("never called itself, and opened {}; Visit must be recursive", plural(opened, "square")),
         ));
     }
     if let Err(flaw) = grid.verify() {
         return Err(("carves no perfect maze", format!("carved no perfect maze: {flaw}")));
+    }
+    if trace.deepest < shape.rooms().min(3) {
+        return Err(("never recurses", "never recursed past one level; Visit must be recursive".into()));
     }
     if contract.grid_bytes(shape, cpu).is_some_and(|bytes| !bytes.starts_with(&shape.in_memory(&grid))) {
         return Err(("carves no perfect maze", "overwrote a row's newline".into()));

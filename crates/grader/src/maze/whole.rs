@@ -49,6 +49,14 @@ pub(super) fn judge(
         messages.extend(explain_departure(contract, &mut worst));
     }
     let mut explanation = worst.explanation.clone();
+    if let Some((call, [min, max])) = worst.trace.odd_draw.filter(|_| worst.credit < 1.0) {
+        let place = contract.program.locate(call).map(|place| format!(" (at {place})")).unwrap_or_default();
+        explanation += &format!("\nVisit calls rand({min}, {max}), where the shuffle needs rand(0, 3){place}.");
+    }
+    if worst.credit < 1.0 && worst.given.iter().any(|line| *line != worst.answers.seed.to_string()) {
+        let given = worst.given.iter().take(4).map(String::as_str).collect::<Vec<_>>().join(", ");
+        explanation += &format!("\nIts prompts were answered with {given}; `--input-template` changes that.");
+    }
     if let Some(finding) = worst.sandbox.checker.findings().next() {
         explanation += &format!("\nThe checker found: {}.", summarize(&finding.diagnostic, &contract.program.sources));
     }
