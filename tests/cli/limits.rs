@@ -157,6 +157,11 @@ fn floods_of_errors_are_counted_and_not_shown() {
     }
 }
 
+#[test]
+fn floods_of_skipped_instructions_are_not_shown() {
+    assert_ends("main: .word -1:200000", "--keep-going", 0, &["no more skips are shown; the limit is 100"]);
+}
+
 const ENDLESS_SBRK: &str = "again: li $a0, 4096\n li $v0, 9\n syscall\n sw $zero, ($v0)\n j again";
 const ENDLESS_CALLS: &str = "again: jal again";
 const ENDLESS_PRINTING: &str = "again: li $a0, 1234567890\n li $v0, 35\n syscall\n j again";

@@ -186,7 +186,9 @@ impl Memory {
         let (usable_data, usable_stack) = (self.usable_data(), self.usable_stack());
         if usable_data.contains(&address) && self.regions[DATA].get::<1>(address).is_none() {
             let end = (address + 1).next_multiple_of(GRANULE).min(usable_data.end);
-            self.regions[DATA].words.resize((end - usable_data.start) as usize / 4, [0; 4]);
+            let (words, length) = (&mut self.regions[DATA].words, (end - usable_data.start) as usize / 4);
+            words.try_reserve(length - words.len()).map_err(|_| Refusal::MemoryLimit)?;
+            words.resize(length, [0; 4]);
         } else if usable_stack.contains(&address) && address < self.regions[STACK].base {
             let (needed, held) = (usable_stack.end - (address & !3), self.regions[STACK].len());
             let affordable =
@@ -196,6 +198,7 @@ impl Memory {
             }
             let stack = &mut self.regions[STACK];
             let length = needed.next_power_of_two().min(affordable);
+            stack.words.try_reserve_exact((length - held) as usize / 4).map_err(|_| Refusal::MemoryLimit)?;
             stack.words.splice(..0, std::iter::repeat_n([0; 4], (length - held) as usize / 4));
             stack.base = usable_stack.end - length;
         }

@@ -4,6 +4,7 @@ use std::path::Path;
 use clap::Args;
 use mipsmaze_assembler::Assembly;
 use mipsmaze_isa::{Address, Diagnostic, Instruction, Program, Section, Severity, SourceMap};
+use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use crate::load::{self, SourceArgs};
@@ -119,7 +120,7 @@ fn write_listing(program: &Program, out: &mut dyn Write) -> io::Result<()> {
     Ok(())
 }
 
-fn as_json(assembly: &Assembly, with_listing: bool) -> Value {
+fn as_json(assembly: &Assembly, with_listing: bool) -> Report<'_> {
     let diagnostics: Vec<_> =
         assembly.diagnostics.iter().map(|diagnostic| diagnostic_json(diagnostic, assembly.sources())).collect();
     let mut object =
@@ -132,15 +133,29 @@ fn as_json(assembly: &Assembly, with_listing: bool) -> Value {
             .iter()
             .map(|label| json!({ "name": label.name, "address": label.address.0, "size": label.size }))
             .collect();
-        let row = |(address, word, origin): (Address, u32, mipsmaze_isa::Origin)| {
-            let place = program.sources.locate(origin.span);
-            json!({ "address": address.0, "word": word, "instruction": disassemble(address, word), "file": place.file, "line": place.line })
-        };
-        if with_listing {
-            object["listing"] = code(program).map(row).collect();
-        }
     }
-    object
+    let listing = assembly.program.as_ref().ok().filter(|_| with_listing).map(Listing);
+    Report { object, listing }
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    #[serde(flatten)]
+    object: Value,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    listing: Option<Listing<'a>>,
+}
+
+/// Written a row at a time, since millions of rows would not fit in memory.
+struct Listing<'a>(&'a Program);
+
+impl Serialize for Listing<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(code(self.0).map(|(address, word, origin)| {
+            let place = self.0.sources.locate(origin.span);
+            json!({ "address": address.0, "word": word, "instruction": disassemble(address, word), "file": place.file, "line": place.line })
+        }))
+    }
 }
 
 pub(crate) fn diagnostic_json(diagnostic: &Diagnostic, sources: &SourceMap) -> Value {

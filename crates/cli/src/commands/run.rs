@@ -17,6 +17,8 @@ use crate::{interrupt, render};
 
 /// Output is shown, and Ctrl-C noticed, after this many instructions.
 const STEPS_PER_SLICE: u64 = 1 << 20;
+/// How many of the instructions that `--keep-going` skips are reported.
+const MAX_SKIPS_SHOWN: usize = 100;
 
 /// Assemble and run a program
 ///
@@ -107,9 +109,12 @@ fn run(machine: &mut Machine, mut runner: Runner, host: &mut SystemHost) -> Outc
                 messages.push(runner.with_backtrace(message, machine.pc()));
                 Some(Status::Interrupted)
             }
-            Stop::Skipped(fault) if skipped.insert(fault.address) => {
+            Stop::Skipped(fault) if skipped.len() < MAX_SKIPS_SHOWN && skipped.insert(fault.address) => {
                 let mut message = machine.explain(fault).note("the instruction was skipped, because of `--keep-going`");
                 message.severity = Severity::Warning;
+                if skipped.len() == MAX_SKIPS_SHOWN {
+                    message = message.note(format!("no more skips are shown; the limit is {MAX_SKIPS_SHOWN}"));
+                }
                 messages.push(runner.with_backtrace(message, fault.address));
                 None
             }

@@ -50,10 +50,13 @@ pub(super) fn common_mistakes<'a>(class: &'a [Graded]) -> Vec<(&'a str, usize)> 
 
 /// Why a student lost marks, in a line.
 pub(super) fn reason(graded: &Graded) -> String {
-    let reason = one_line(&match graded.assessment.verdict {
+    one_line(&match graded.assessment.verdict {
         Some(Verdict::NotAssembled) => graded.assessment.explanation.replacen("it does not assemble: ", "", 1),
         _ => graded.mistakes().join("; "),
-    });
+    })
+}
+
+fn shortened(reason: String) -> String {
     match reason.char_indices().nth(MAX_REASON_COLUMNS) {
         Some((end, _)) => format!("{}...", &reason[..end]),
         None => reason,
@@ -72,7 +75,7 @@ pub(super) fn write(class: &[Graded], out: &mut dyn Write) -> io::Result<()> {
             one_line(&graded.student.name),
             points(graded),
             graded.verdict(),
-            reason(graded)
+            shortened(reason(graded))
         );
         writeln!(out, "{}", line.trim_end())?;
     }
