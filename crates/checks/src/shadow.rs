@@ -6,7 +6,7 @@ use crate::taint::Taint;
 
 /// Memory beyond this much data, or this much stack, counts as written and holds no pointers.
 const MAX_WORDS: usize = (32 << 20) / 4;
-const GROWTH_WORDS: usize = 4096;
+const GROWTH_WORDS: usize = 1024;
 const ALL_BYTES: u8 = 0b1111;
 /// With `ALL_BYTES`, marks a stack word that was given back. It keeps its meaning only while it lies below `$sp`.
 pub(crate) const RELEASED: u8 = 0b1_0000;
@@ -32,7 +32,9 @@ pub(crate) fn byte_mask(address: Address, width: u8) -> u8 {
 pub(crate) struct Shadow {
     /// Data upward from its base, and the stack downward from its top.
     pub(crate) cells: [Vec<Cell>; 2],
+    /// Where the data cells start. Few programs use the memory between `data_bottom` and `.data`, so it gets cells late.
     data_base: Address,
+    data_bottom: Address,
     stack_top: Address,
     /// The stack from here up holds the program's arguments.
     arguments: Address,
@@ -43,7 +45,8 @@ impl Shadow {
     pub(crate) fn new(layout: &Layout, stack_pointer: Address, heap_start: Address) -> Shadow {
         Shadow {
             cells: Default::default(),
-            data_base: layout.data,
+            data_base: layout.first_data,
+            data_bottom: layout.data,
             stack_top: layout.stack_end - 1,
             arguments: stack_pointer,
             heap: heap_start..heap_start,
@@ -75,6 +78,11 @@ impl Shadow {
     /// The cell for `address`, made if need be. `None` for memory that is not tracked.
     #[cold]
     pub(crate) fn touch(&mut self, address: Address) -> Option<&mut Cell> {
+        if (self.data_bottom..self.data_base).contains(&address) {
+            let words = self.data_base.offset_from(self.data_bottom) as usize / 4;
+            self.cells[0].splice(..0, std::iter::repeat_n(Cell::default(), words));
+            self.data_base = self.data_bottom;
+        }
         let indices = self.indices(address);
         let side = indices.iter().position(|&index| index < MAX_WORDS)?;
         let (length, wanted) = (self.cells[side].len(), (indices[side] + 1).next_multiple_of(GROWTH_WORDS));
