@@ -56,13 +56,20 @@ impl Stdin {
     }
 
     fn receive(&mut self, patience: Duration) {
+        // Starting the thread takes a good part of a short run, so input that is there already is just read.
+        if self.chunks.is_none() && is_ready() {
+            match read_chunk() {
+                Some(chunk) => self.unread.extend(chunk),
+                None => self.ended = true,
+            }
+            return;
+        }
         let chunks = self.chunks.get_or_insert_with(|| {
             let (sender, receiver) = mpsc::sync_channel(0);
             // If no thread can start, the sender is dropped and input counts as ended.
             let _ = std::thread::Builder::new().spawn(move || {
-                let mut buffer = vec![0; 1 << 16];
-                while let Ok(length @ 1..) = io::stdin().read(&mut buffer)
-                    && sender.send(buffer[..length].to_vec()).is_ok()
+                while let Some(chunk) = read_chunk()
+                    && sender.send(chunk).is_ok()
                 {}
             });
             receiver
@@ -116,6 +123,29 @@ impl Stdin {
             _ => Input::NotYet,
         }
     }
+}
+
+/// `None` at the end of input.
+fn read_chunk() -> Option<Vec<u8>> {
+    // Larger than the standard library's own buffer, so that nothing stays there where `is_ready` cannot see it.
+    let mut chunk = vec![0; 1 << 14];
+    let length = io::stdin().read(&mut chunk).ok().filter(|&length| length > 0)?;
+    chunk.truncate(length);
+    Some(chunk)
+}
+
+/// Whether a read is known not to wait.
+#[cfg(unix)]
+fn is_ready() -> bool {
+    use rustix::event::{PollFd, PollFlags, Timespec, poll};
+    let stdin = io::stdin();
+    let mut watched = [PollFd::new(&stdin, PollFlags::IN)];
+    poll(&mut watched, Some(&Timespec::default())).is_ok() && watched[0].revents().contains(PollFlags::IN)
+}
+
+#[cfg(not(unix))]
+fn is_ready() -> bool {
+    false
 }
 
 impl Drop for Stdin {
