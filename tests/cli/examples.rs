@@ -13,7 +13,8 @@ fn every_example_prints_its_expected_output_and_no_warning() {
     assert!(programs.len() >= 5);
     for program in programs {
         let beside = |extension| fs::read_to_string(program.with_extension(extension)).unwrap();
-        let finished = finish(command(&folder).arg("run").arg(&program), beside("in")).expect_status(0);
+        let finished =
+            finish(command(&folder).args(["run", "--checks", "strict"]).arg(&program), beside("in")).expect_status(0);
         assert_eq!((finished.stdout, finished.stderr), (beside("out"), String::new()), "{}", program.display());
     }
 }
