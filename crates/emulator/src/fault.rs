@@ -243,6 +243,10 @@ impl Machine {
                 error("output-limit", format!("the program reached the output limit of {}", bytes(config.max_output)))
                     .help("look for a loop that never stops printing; `--max-output` raises the limit")
             }
+            Limit::Memory if config.max_memory == u64::MAX => {
+                error("memory-limit", "the program reached the limit of the memory that can be had")
+                    .help("look for a loop that never stops allocating")
+            }
             Limit::Memory => error(
                 "memory-limit",
                 format!("the program needs more than the memory limit of {}", bytes(config.max_memory)),
