@@ -87,7 +87,7 @@ impl<'a> Pass<'a> {
 
     /// Only a warning, because both peers run such a program until it reaches the instruction.
     fn warn_of_odd_double(&mut self, instruction: Instruction) {
-        if instruction.opcode().fields().iter().any(|&field| field.is_double() && instruction.get(field) % 2 == 1) {
+        if instruction.splits_double() {
             let warning = Diagnostic::warning("odd-register", "a double needs an even-numbered register");
             self.report
                 .add(warning.at(self.origin().span, "this faults if it runs").help("use $f0, $f2, $f4 and so on"));

@@ -24,9 +24,7 @@ pub(crate) struct Code {
 /// Decodes a word, unless it is no instruction or names half of a double.
 pub(crate) fn decode(word: u32, address: Address, program: &Program) -> Option<Op> {
     let instruction = Instruction::decode(word)?;
-    let splits_double =
-        instruction.opcode().fields().iter().any(|&field| field.is_double() && instruction.get(field) % 2 == 1);
-    (!splits_double).then(|| Op::new(instruction, address, program))
+    (!instruction.splits_double()).then(|| Op::new(instruction, address, program))
 }
 
 impl Code {
@@ -40,7 +38,7 @@ impl Code {
             breakpoints: BTreeSet::new(),
             careful: BTreeSet::new(),
         };
-        code.refresh_all(program, memory);
+        (0..text.origins.len() as u32).for_each(|index| code.refresh(text.base + 4 * index, program, memory));
         code
     }
 
@@ -53,10 +51,6 @@ impl Code {
     pub(crate) fn get(&self, address: Address) -> Option<Op> {
         let index = Code::index(self.base, address);
         self.valid.get(index)?.then(|| self.ops[index])
-    }
-
-    pub(crate) fn refresh_all(&mut self, program: &Program, memory: &Memory) {
-        (0..self.valid.len() as u32).for_each(|index| self.refresh(self.base + 4 * index, program, memory));
     }
 
     /// Decodes the word around `address` again, after it or the way to run it has changed.

@@ -73,6 +73,9 @@ impl Sandbox {
     /// The checker's findings, and then any error with the held-back findings.
     pub(crate) fn messages(&self) -> Vec<Diagnostic> {
         let findings = self.checker.findings().map(|finding| finding.diagnostic.clone());
-        findings.chain(self.error()).chain(self.checker.explain_end(&self.machine).into_iter().skip(1)).collect()
+        match self.machine.end() {
+            Some(_) => findings.chain(self.checker.explain_end(&self.machine)).collect(),
+            None => findings.chain(self.error()).collect(),
+        }
     }
 }

@@ -70,6 +70,11 @@ impl Instruction {
         field.extract(self.word)
     }
 
+    /// Whether it names an odd register where a double needs an even one.
+    pub fn splits_double(self) -> bool {
+        self.opcode.fields().iter().any(|&field| field.is_double() && self.get(field) % 2 == 1)
+    }
+
     /// Where the instruction's label leads when the instruction stands at `address`.
     pub fn target(self, address: Address) -> Option<Address> {
         let next = address + 4;

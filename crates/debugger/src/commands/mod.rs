@@ -43,7 +43,7 @@ pub struct Debugger {
 }
 
 impl Debugger {
-    /// A debugger for this session.
+    /// A debugger that drives `session`.
     pub fn new(session: Session) -> Debugger {
         Debugger { session, displays: Vec::new(), last_stop: None, suspended: None }
     }
